@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
 
@@ -66,6 +67,9 @@ func ReadSeed(path string) (control.Seed, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return control.Seed{}, err
+	}
+	if !utf8.Valid(text) {
+		return control.Seed{}, fmt.Errorf("%s: save the file as UTF-8", path)
 	}
 	var seed control.Seed
 	document, err := yaml.YAMLToJSON(bytes.TrimPrefix(text, []byte("\uFEFF")))

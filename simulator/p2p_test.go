@@ -134,6 +134,8 @@ func TestScheduledP2PsAreCheckedOnTheirDay(t *testing.T) {
 	p.requireBobHas(0)
 	p.advance(8 * 24 * time.Hour)
 	assert.Equal(t, []int{4, 3}, p.get("/p2p").numbers("transactions.value.status"), "the earlier day took the money")
+	paid := p.get("/p2p/2")
+	assert.Equal(t, paid.text("transactions.value.scheduledDate"), fmt.Sprint(paid.number("transactions.value.executionDate")))
 	p.requireBobHas(6000)
 }
 

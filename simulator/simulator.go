@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -59,7 +60,11 @@ func New(cfg Config) (*Server, error) {
 }
 
 // ServeHTTP implements http.Handler.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Gin unescapes a raw path as if it were a query, and would read a wallet id's plus as a space.
+	r.URL.RawPath = strings.ReplaceAll(r.URL.RawPath, "+", "%2B")
+	s.engine.ServeHTTP(w, r)
+}
 
 // Close ends scripted delays, abandons undelivered webhooks and releases the data directory.
 func (s *Server) Close() error {

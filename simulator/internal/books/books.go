@@ -64,10 +64,15 @@ func (b *Books) Close() error {
 // lock takes the mutex and brings the books up to the present.
 func (b *Books) lock() {
 	b.mu.Lock()
-	if now := b.Now(); now.After(b.now) {
-		b.now = now
+	now := b.Now()
+	b.runScheduled(now)
+	b.reach(now)
+}
+
+func (b *Books) reach(moment time.Time) {
+	if moment.After(b.now) {
+		b.now = moment
 	}
-	b.runScheduled()
 }
 
 // Now is the world's time.

@@ -3,6 +3,7 @@ package books
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/ledgerway/ledgerway/simulator/control"
 )
@@ -102,9 +103,10 @@ func (b *Books) Finalise(id control.TransactionID, status control.Status) (contr
 }
 
 // runScheduled ends the P2Ps whose day has come. Running it before every look at the books needs no timer.
-func (b *Books) runScheduled() {
-	for len(b.scheduled) > 0 && !b.scheduled[0].ScheduledFor.After(b.now) {
+func (b *Books) runScheduled(now time.Time) {
+	for len(b.scheduled) > 0 && !b.scheduled[0].ScheduledFor.After(now) {
 		due := *b.scheduled[0]
+		b.reach(due.ScheduledFor)
 		due.Status = control.StatusSucceeded
 		if b.checkP2P(&due) != 0 {
 			due.Status = control.StatusFailed

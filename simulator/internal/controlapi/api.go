@@ -41,6 +41,7 @@ func (a *API) Mount(engine *gin.Engine) {
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/_sim/openapi", "", "", nil
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"apiKey": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"apiKey": {}}}
+	config.Transformers = []huma.Transformer{dropEchoedValues}
 	a.huma = humagin.New(engine, config)
 	a.huma.UseMiddleware(a.requireKey)
 	a.inbox = ring.New[control.SMS](inboxSize)
@@ -51,6 +52,16 @@ func (a *API) Mount(engine *gin.Engine) {
 	a.mountInbox()
 	engine.GET("/_sim/", a.servePage)
 	engine.GET("/", func(c *gin.Context) { c.Redirect(http.StatusFound, "/_sim/") })
+}
+
+// dropEchoedValues keeps a refused body, which may hold an OTP, out of the error that its sender will log.
+func dropEchoedValues(_ huma.Context, _ string, reply any) (any, error) {
+	if problem, ok := reply.(*huma.ErrorModel); ok {
+		for _, detail := range problem.Errors {
+			detail.Value = nil
+		}
+	}
+	return reply, nil
 }
 
 func (a *API) requireKey(ctx huma.Context, next func(huma.Context)) {

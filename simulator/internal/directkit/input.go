@@ -51,7 +51,8 @@ func (c *call) readBody(into any) error {
 	}
 	if err := json.Unmarshal(body, into); err != nil {
 		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-			return badInput("The field %s must be of type %s", mistyped.Field, mistyped.Type.Kind())
+			name := mistyped.Field[strings.LastIndex(mistyped.Field, ".")+1:]
+			return badInput("The field %s must be of type %s", name, mistyped.Type.Kind())
 		}
 		return badInput("The body is not a JSON object")
 	}
@@ -63,10 +64,10 @@ func (c *call) readBody(into any) error {
 }
 
 func describe(field validator.FieldError) error {
-	rejected := badInput("The field %s breaks the rule %s", field.Field(), strings.TrimSuffix(field.Tag()+"="+field.Param(), "="))
 	if field.Tag() == "required" {
 		return badInput("The field %s is required", field.Field())
 	}
+	rejected := badInput("The field %s breaks the rule %s", field.Field(), strings.TrimSuffix(field.Tag()+"="+field.Param(), "="))
 	if code, special := fieldCodes[field.Field()]; special {
 		rejected.body.Code = code
 	}
