@@ -1,6 +1,7 @@
 package ledgerapi
 
 import (
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,6 +25,23 @@ const (
 	EventHoldCaptured      EventType = "hold.captured"
 	EventHoldReleased      EventType = "hold.released"
 )
+
+// SubjectKind is what an event is about.
+type SubjectKind string
+
+// Each kind names the member of Event that holds the subject.
+const (
+	SubjectTransaction SubjectKind = "transaction"
+	SubjectIntent      SubjectKind = "intent"
+	SubjectHold        SubjectKind = "hold"
+	SubjectAccount     SubjectKind = "account"
+)
+
+// Subject says what events of this type are about.
+func (t EventType) Subject() SubjectKind {
+	kind, _, _ := strings.Cut(string(t), ".")
+	return SubjectKind(kind)
+}
 
 // Event is one committed fact. Events are numbered from 1 in commit order, with no gap.
 // Its subject is shown as it stands now, which may be later than the event.

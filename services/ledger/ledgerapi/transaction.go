@@ -71,6 +71,9 @@ type Receipt struct {
 	CompletedAt time.Time     `json:"completedAt"`
 }
 
+// MaxBatchItems is the most items that one batch holds.
+const MaxBatchItems = 10_000
+
 // BatchMode says what one refusal does to the rest of a batch.
 type BatchMode string
 

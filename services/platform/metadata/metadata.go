@@ -34,6 +34,20 @@ func From(fields map[string]string) Object {
 	return canonical
 }
 
+// With returns a copy of the object, which may be nil, with one string member set.
+func (o Object) With(name, value string) Object {
+	if o == nil {
+		return From(map[string]string{name: value})
+	}
+	// No call can fail, as both objects are canonical.
+	var members map[string]jsontext.Value
+	_ = json.Unmarshal(o, &members)
+	_ = json.Unmarshal(From(map[string]string{name: value}), &members)
+	encoded, _ := json.Marshal(members)
+	canonical, _ := jcs.Transform(encoded)
+	return canonical
+}
+
 // Get returns a top-level string member, or "" if there is none.
 func (o Object) Get(name string) string {
 	var members map[string]jsontext.Value

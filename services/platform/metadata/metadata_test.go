@@ -16,6 +16,8 @@ func TestEqualObjectsHaveEqualBytes(t *testing.T) {
 	assert.Equal(t, typed, stored)
 	assert.Equal(t, "é", typed.Get("aa"))
 	assert.Empty(t, typed.Get("b"))
+	assert.Equal(t, `{"a":"<","aa":"é","b":1.5}`, string(typed.With("a", "<")))
+	assert.Equal(t, `{"aa":"é","b":"x"}`, string(typed.With("b", "x")))
 }
 
 func TestLimits(t *testing.T) {
