@@ -69,3 +69,12 @@ risk:
   splitDeposits: {max: 3, window: 1h}
   roundTripWindow: 10m
   lookups: {max: 60, window: 10m}
+
+businessRules:
+  technicalWallets:
+    main: {lemonwayId: Main}
+    checkout: {lemonwayId: Bricks-Checkout.com, unordered: true}
+    giftCards: {lemonwayId: gift_card_waiting_to_be_claimed}
+    referrals: {lemonwayId: Referrals, unordered: true}
+    boostedBalance: {lemonwayId: SoldeBooste, unordered: true}
+    tax: {lemonwayId: CollecteDGFIP}

@@ -66,7 +66,7 @@ type Caps struct {
 	Balance money.Amount `yaml:"balance"`
 }
 
-// Ceilings bound an agent: the cash that they handle in a day, and the float that they are given.
+// Ceilings bound an agent: the cash that they handle in a day, and the float that they hold.
 type Ceilings struct {
 	DailyCashIn  money.Amount `yaml:"dailyCashIn"`
 	DailyCashOut money.Amount `yaml:"dailyCashOut"`

@@ -1,0 +1,131 @@
+// Package keys makes one set of idempotency keys out of two. A key is kept where its
+// write's effect commits, in the ledger or here, and each kind of write looks in the
+// other place too, so that a key cannot name one operation there and another here.
+package keys
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+	"gorm.io/gorm"
+
+	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
+	"github.com/ledgerway/ledgerway/services/platform/httpapi"
+	"github.com/ledgerway/ledgerway/services/platform/idempotency"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
+)
+
+const selectKey = `
+	SELECT request_hash, response_status, response_body FROM orchestrator.idempotency_keys
+	WHERE key = $1 AND caller = $2 AND expires_at > now()`
+
+// Keys is the orchestrator's idempotency keys.
+type Keys struct {
+	db     *postgres.DB
+	ledger *ledgerapi.Client
+	store  *idempotency.Store
+}
+
+// New returns the keys kept in db and in the ledger.
+func New(db *postgres.DB, ledger *ledgerapi.Client) *Keys {
+	return &Keys{db: db, ledger: ledger, store: idempotency.NewStore(db, "orchestrator")}
+}
+
+// Effect changes the orchestrator's tables, and says what to answer.
+type Effect = func(tx *gorm.DB) (idempotency.Reply, error)
+
+// Do commits an effect together with its key and reply, or returns the key's first reply.
+func (k *Keys) Do(ctx context.Context, request idempotency.Request, effect Effect) (idempotency.Reply, error) {
+	if err := k.checkLedger(ctx, request); err != nil {
+		return idempotency.Reply{}, err
+	}
+	return k.store.Do(ctx, request, effect)
+}
+
+// DoAfter is Do for an effect that needs slow work or other services first. prepare
+// runs outside any transaction, is skipped on a replay, and must be safe to repeat.
+func (k *Keys) DoAfter(ctx context.Context, request idempotency.Request, prepare func() error, effect Effect) (idempotency.Reply, error) {
+	if reply, err := k.Replay(ctx, request); err != nil || reply.Status != 0 {
+		return reply, err
+	}
+	if err := prepare(); err != nil {
+		// A copy of this request that finished meanwhile may be the very cause of the refusal.
+		if problem.Refusal(err) != nil {
+			if reply, again := k.stored(ctx, request); again != nil || reply.Status != 0 {
+				return reply, again
+			}
+		}
+		return idempotency.Reply{}, err
+	}
+	return k.store.Do(ctx, request, effect)
+}
+
+// Bind ties the key to this request before work in other services that another
+// request must not also do. It returns the stored reply, whose Status is 0 if there is none.
+func (k *Keys) Bind(ctx context.Context, request idempotency.Request) (idempotency.Reply, error) {
+	if err := k.checkLedger(ctx, request); err != nil {
+		return idempotency.Reply{}, err
+	}
+	return k.store.Bind(ctx, request)
+}
+
+// Replay returns the reply that Do stored, whose Status is 0 if there is none. It writes nothing.
+func (k *Keys) Replay(ctx context.Context, request idempotency.Request) (idempotency.Reply, error) {
+	reply, err := k.stored(ctx, request)
+	if err != nil || reply.Status != 0 {
+		return reply, err
+	}
+	return reply, k.checkLedger(ctx, request)
+}
+
+// Check comes before a write that hands its key to the ledger. It refuses a key that names another request here.
+func (k *Keys) Check(ctx context.Context, request idempotency.Request) error {
+	_, err := k.stored(ctx, request)
+	return err
+}
+
+// QueueCheck is Check within a round trip that is being made anyway.
+func QueueCheck(batch *pgx.Batch, request idempotency.Request) {
+	if request.Key != "" {
+		batch.Queue(selectKey, string(request.Key), request.Caller).QueryRow(func(row pgx.Row) error {
+			_, err := scan(row, request)
+			return err
+		})
+	}
+}
+
+// Purge deletes some expired keys, and reports whether more may remain.
+func (k *Keys) Purge(ctx context.Context) (more bool, err error) { return k.store.Purge(ctx) }
+
+func (k *Keys) stored(ctx context.Context, request idempotency.Request) (idempotency.Reply, error) {
+	if request.Key == "" {
+		return idempotency.Reply{}, nil
+	}
+	return scan(k.db.Pool.QueryRow(ctx, selectKey, string(request.Key), request.Caller), request)
+}
+
+func scan(row pgx.Row, request idempotency.Request) (reply idempotency.Reply, err error) {
+	var fingerprint []byte
+	err = row.Scan(&fingerprint, &reply.Status, &reply.Body)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return idempotency.Reply{}, nil
+	}
+	if err == nil && !bytes.Equal(fingerprint, request.Fingerprint[:]) {
+		return idempotency.Reply{}, idempotency.Reused()
+	}
+	return reply, err
+}
+
+func (k *Keys) checkLedger(ctx context.Context, request idempotency.Request) error {
+	if request.Key == "" || request.Caller == "" {
+		return nil
+	}
+	replies, err := k.ledger.StoredReplies(ctx, httpapi.Actor(request.Caller), request.Key)
+	if len(replies) > 0 && replies[0].Fingerprint != request.Fingerprint {
+		return idempotency.Reused()
+	}
+	return err
+}
