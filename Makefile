@@ -1,0 +1,35 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LDFLAGS := -X github.com/ledgerway/ledgerway/services/platform/version.Current=$(VERSION)
+MODULES = $(shell go list -m -f '{{.Dir}}')
+GOLANGCI_LINT ?= golangci-lint
+# The race detector needs a C compiler. RACE= turns it off.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: help demo dev build test e2e lint bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+
+demo: build ## Start everything, make real payments, print the books and their check
+	@bin/ledgerway demo
+
+dev: build ## Run everything until stopped, keeping its data in .ledgerway
+	@bin/ledgerway dev
+
+build: ## Build the three programs into bin/
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./services/cmd/ledgerway ./simulator/cmd/lemonway-sim ./loadtest/cmd/ledgerway-load
+
+test: ## Run every test that needs no cluster or browser
+	env -u LEDGERWAY_URL go test $(RACE) -timeout 15m work
+
+e2e: ## Run the end-to-end suite, on its own stack or on the sandbox at LEDGERWAY_URL
+	go test -count=1 ./e2e/...
+
+lint: ## Run gofmt, go vet, go mod tidy and golangci-lint on everything
+	@unformatted=$$(gofmt -l $(MODULES)); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet work
+	@for module in $(MODULES); do (cd $$module && go mod tidy -diff && GOWORK=off go build -o /dev/null ./...) || exit 1; done
+	$(GOLANGCI_LINT) run $(addsuffix /...,$(MODULES))
+
+bench: build ## Measure every workload beside the pgbench yardstick
+	loadtest/bench.sh

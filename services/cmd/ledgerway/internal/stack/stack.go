@@ -1,0 +1,117 @@
+// Package stack runs a whole sandbox in one process, on loopback.
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/ledgerway/ledgerway/services/platform/loop"
+)
+
+// Config describes a stack.
+type Config struct {
+	// Dir keeps its data between runs.
+	Dir string
+	// DatabaseURL is used in place of a private PostgreSQL, unless Dir has one already.
+	DatabaseURL string
+	// FreePorts leaves the usual ports alone.
+	FreePorts bool
+}
+
+// Listen opens the usual port on loopback, or a free one if that is taken.
+func (c Config) Listen(usualPort int) (net.Listener, error) {
+	if !c.FreePorts {
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", usualPort)); err == nil {
+			return listener, nil
+		}
+	}
+	return net.Listen("tcp", "127.0.0.1:0")
+}
+
+// URL returns the address at which a listener is reached.
+func URL(listener net.Listener) string { return "http://" + listener.Addr().String() }
+
+// Stack is a running sandbox.
+type Stack struct {
+	Secrets
+	DatabaseURL, RulesFile                     string
+	URL, LedgerURL, P2PWorkerURL, SimulatorURL string
+}
+
+// Run starts everything, calls use, and then stops everything in order. use's
+// context ends with ctx, or when a service fails.
+func Run(ctx context.Context, config Config, use func(context.Context, *Stack) error) (err error) {
+	unlock, err := claim(config.Dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	s := &Stack{}
+	if s.Secrets, err = loadSecrets(config.Dir); err != nil {
+		return err
+	}
+	businessRules, err := s.loadRules(config.Dir)
+	if err != nil {
+		return err
+	}
+	db, err := openDatabase(ctx, config, s.DatabasePassword)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.stop()) }()
+	s.DatabaseURL = db.ownerURL
+
+	ctx, fail := context.WithCancel(ctx)
+	defer fail()
+	for _, next := range s.services(config.Dir, db, businessRules) {
+		stop, startErr := next.start(ctx, config, fail)
+		// Each is stopped before those that it depends on, so that it can drain.
+		defer func() { err = errors.Join(err, stop()) }()
+		if startErr != nil {
+			return startErr
+		}
+	}
+	return use(ctx, s)
+}
+
+// service is one HTTP server of the stack.
+type service struct {
+	name      string
+	usualPort int
+	url       *string
+	run       func(context.Context, net.Listener) error
+}
+
+// start returns once the service is ready. It calls fail if the service ends.
+func (s service) start(ctx context.Context, config Config, fail func()) (stop func() error, err error) {
+	listener, err := config.Listen(s.usualPort)
+	if err != nil {
+		return func() error { return nil }, err
+	}
+	*s.url = URL(listener)
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ended := make(chan error, 1)
+	go func() {
+		defer fail()
+		defer listener.Close()
+		ended <- s.run(running, listener)
+	}()
+	stop = func() error {
+		cancel()
+		if err := <-ended; err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		return nil
+	}
+
+	for deadline := time.Now().Add(time.Minute); ctx.Err() == nil && time.Now().Before(deadline); loop.Sleep(ctx, 10*time.Millisecond) {
+		if response, err := http.Get(*s.url + "/readyz"); err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
+			return stop, nil
+		}
+	}
+	return stop, fmt.Errorf("the %s did not become ready", s.name)
+}
