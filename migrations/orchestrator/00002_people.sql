@@ -63,4 +63,5 @@ CREATE TABLE orchestrator.otps (
 );
 CREATE INDEX ON orchestrator.otps (expires_at);
 
-CREATE SEQUENCE orchestrator.sandbox_phones MAXVALUE 9999999;
+-- It starts away from the round numbers that people make up when they enrol someone by hand.
+CREATE SEQUENCE orchestrator.sandbox_phones START 4381001 MAXVALUE 9999999;

@@ -59,7 +59,8 @@ currencies:
       basic: {daily: 15000, monthly: 15000, balance: 15000}
 
 restrictions:
-  - tier: basic
+  - type: P2P
+    tier: basic
     crossBorder: true
     reason: Have your identity verified before paying someone in another country.
 
