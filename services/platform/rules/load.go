@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 	_ "time/tzdata" // the image has no zone database
 
@@ -62,7 +61,7 @@ func Parse(source []byte) (*Rules, error) {
 
 	rules := &Rules{TimeZone: "UTC", Risk: defaultRisk}
 	if body != nil {
-		if err := checkNumbers(body); err != nil {
+		if err := checkScalars(body); err != nil {
 			return nil, err
 		}
 		if err := yaml.NodeToValue(body, rules, yaml.Strict()); err != nil {
@@ -74,18 +73,6 @@ func Parse(source []byte) (*Rules, error) {
 	}
 	rules.fillCurrencies()
 	return rules, nil
-}
-
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9][0-9_]*)$`)
-
-// checkNumbers refuses what the decoder would silently read as another number: 1.500 as 1, or 0100 as 64.
-func checkNumbers(body ast.Node) error {
-	for _, node := range append(ast.Filter(ast.FloatType, body), ast.Filter(ast.IntegerType, body)...) {
-		if text := node.GetToken().Value; !plainNumber.MatchString(text) {
-			return atNode(node, text+" is ambiguous; write a whole number in plain digits, or put text in quotes")
-		}
-	}
-	return nil
 }
 
 func located(err error) error {
@@ -102,9 +89,14 @@ func atNode(node ast.Node, message string) error {
 	return fmt.Errorf("line %d: %s", node.GetToken().Position.Line, message)
 }
 
-// nearest finds the node at a path or, for a value that is missing, the closest one around it.
+// nearest finds the key at a path or, for one that is missing, the closest around it.
 func nearest(body ast.Node, path string) ast.Node {
 	for body != nil && len(path) > 1 {
+		for _, node := range ast.Filter(ast.MappingValueType, body) {
+			if key := node.(*ast.MappingValueNode).Key; key.GetPath() == path {
+				return key
+			}
+		}
 		if compiled, err := yaml.PathString(path); err == nil {
 			if node, err := compiled.FilterNode(body); err == nil && node != nil {
 				return node
