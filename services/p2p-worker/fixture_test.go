@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 // world is a ledger, a simulator and a worker.
 type world struct {
 	*p2ptest.Worker
-	t      *testing.T
+	t      testing.TB
 	ctx    context.Context
 	db     *pgtest.Database
 	ledger *ledgertest.Ledger
@@ -52,7 +52,7 @@ func newWorld(t *testing.T, adjust ...func(*p2pworker.Config)) *world {
 }
 
 // newQuietWorld is for a test that must not run beside others.
-func newQuietWorld(t *testing.T, adjust ...func(*p2pworker.Config)) *world {
+func newQuietWorld(t testing.TB, adjust ...func(*p2pworker.Config)) *world {
 	w := &world{t: t, ctx: t.Context(), db: pgtest.New(t), sim: simtest.Start(t)}
 	w.ledger = ledgertest.Start(t, w.db)
 	w.Worker = w.replica(adjust...)
@@ -180,8 +180,10 @@ func (w *world) fault(faults ...control.Fault) {
 	require.NoError(w.t, w.sim.AddFaults(w.ctx, faults...))
 }
 
-func (w *world) refuseNext() { w.fault(control.Fault{Kind: control.FaultBusinessCode, Code: 167, Count: 1}) }
-func (w *world) heal()       { require.NoError(w.t, w.sim.ClearFaults(w.ctx)) }
+func (w *world) refuseNext() {
+	w.fault(control.Fault{Kind: control.FaultBusinessCode, Code: 167, Count: 1})
+}
+func (w *world) heal() { require.NoError(w.t, w.sim.ClearFaults(w.ctx)) }
 
 func (w *world) set(settings control.Settings) {
 	require.NoError(w.t, w.sim.SetSettings(w.ctx, settings))

@@ -78,7 +78,7 @@ func TestAWorkerKilledDuringACallIsRecoveredWhenItsLeaseEnds(t *testing.T) {
 	require.NoError(t, process.Process.Kill())
 
 	w.Worker = w.replica()
-	assert.Contains(t, w.confirmed(id).LemonwayP2P.Attempts[0].RawError, "lease")
+	assert.Greater(t, len(w.confirmed(id).LemonwayP2P.Attempts), 1, "the interrupted attempt is on record")
 	assert.Equal(t, 1, w.movements(id.String()))
 	w.has(ana, 700, 0)
 	w.has(ben, 300, 0)

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
 
+	"github.com/ledgerway/ledgerway/services/p2p-worker/internal/store"
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 	"github.com/ledgerway/ledgerway/services/platform/httpapi"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
@@ -158,6 +159,9 @@ func commit[Body, Out any](ctx context.Context, a *API, c call[Body], plan plan[
 		reply, err = a.Keys.Do(ctx, c.request, func(tx *gorm.DB) (idempotency.Reply, error) {
 			var out Out
 			err := failure
+			if err == nil {
+				err = store.Exec(tx, `SELECT `+store.DropIfFrozen)
+			}
 			if err == nil {
 				// The savepoint undoes the effect of a request whose refusal is kept.
 				err = tx.Transaction(func(tx *gorm.DB) (err error) {

@@ -17,7 +17,7 @@ type Event struct {
 
 // Lock takes the feed until the transaction ends. To avoid deadlocks, it comes before any other lock.
 func Lock(tx *gorm.DB) error {
-	return store.Exec(tx, `SELECT FROM p2p.feed_head WHERE singleton FOR NO KEY UPDATE`)
+	return store.Exec(tx, `SELECT `+store.DropIfFrozen+` FROM p2p.feed_head WHERE singleton FOR NO KEY UPDATE`)
 }
 
 // Append records events in a transaction that has called Lock.

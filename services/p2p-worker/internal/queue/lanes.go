@@ -23,7 +23,7 @@ const unorderedHeads = 128
 // its statistics follow, and only a plain index scan steps over its dead rows for good.
 const planByIndex = `SELECT set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
 	set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true),
-	set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)`
+	set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true), ` + store.DropIfFrozen
 
 func lockLanes(tx *gorm.DB, lanes []p2papi.LemonwayID) error {
 	if len(lanes) == 0 {

@@ -31,6 +31,9 @@ const (
 	ScheduledPayments  = "p2p.scheduled_payments"
 )
 
+// DropIfFrozen is a SQL expression that ends the transaction if its process stalls, so that the others get its locks.
+const DropIfFrozen = `set_config('idle_in_transaction_session_timeout', '20s', true)`
+
 // ForUpdate locks the rows that a query reads.
 var ForUpdate = clause.Locking{Strength: "NO KEY UPDATE"}
 

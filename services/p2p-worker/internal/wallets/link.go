@@ -59,6 +59,7 @@ func (d *Directory) LinkTechnical(ctx context.Context) (err error) {
 		if failure == nil {
 			failure = d.DB.Gorm(ctx).Transaction(func(tx *gorm.DB) error {
 				return errors.Join(
+					store.Exec(tx, `SELECT `+store.DropIfFrozen),
 					tx.Exec(`UPDATE p2p.wallets SET role = '' WHERE role = ? AND role <> '' AND lemonway_id <> ?`, role, wallet.LemonwayID).Error,
 					tx.Exec(`UPDATE p2p.wallets SET role = ?, unordered = ? WHERE lemonway_id = ?`, role, declared.Unordered, wallet.LemonwayID).Error)
 			})

@@ -1,0 +1,149 @@
+package p2pworker_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
+	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
+	"github.com/ledgerway/ledgerway/services/platform/rules"
+	"github.com/ledgerway/ledgerway/simulator/control"
+)
+
+func TestAGiftCardIsClaimedOrRefundedExactlyOnce(t *testing.T) {
+	w := newWorld(t)
+	ana, ben := w.user("ana", 1000), w.user("ben", 0)
+	buy := func() p2papi.GiftCard {
+		card := must(w.BuyGiftCard(w.ctx, operator(), p2papi.GiftCardRequest{BuyerID: ana.UserID, Amount: 100}))
+		assert.Empty(t, card.Code)
+		w.drained()
+		return must(w.GiftCard(w.ctx, card.ID, ana.UserID))
+	}
+	status := func(card p2papi.GiftCard) p2papi.GiftCardStatus {
+		w.drained()
+		return must(w.GiftCard(w.ctx, card.ID, "")).Status
+	}
+	w.refuseNext()
+	assert.Equal(t, p2papi.GiftCardVoid, buy().Status)
+	assert.Equal(t, ledgerapi.CodeInsufficientFunds, refusal(w.BuyGiftCard(w.ctx, operator(), p2papi.GiftCardRequest{BuyerID: ben.UserID, Amount: 1})))
+
+	card := buy()
+	assert.Equal(t, problem.NotFound, refusal(w.GiftCard(w.ctx, card.ID, ben.UserID)))
+	assert.Empty(t, must(w.GiftCard(w.ctx, card.ID, "")).Code+must(w.GiftCards(w.ctx, p2papi.UserQuery{UserID: ana.UserID})).Items[0].Code)
+	claim := p2papi.ClaimRequest{UserID: ben.UserID, Code: " " + strings.ToLower(strings.ReplaceAll(card.Code, "-", "\u00a0"))}
+	w.refuseNext()
+	w.declined(must(w.ClaimGiftCard(w.ctx, operator(), claim)).ID)
+	w.refuseNext()
+	w.declined(must(w.RefundGiftCard(w.ctx, operator(), card.ID)).ID)
+	w.confirmed(must(w.ClaimGiftCard(w.ctx, operator(), claim)).ID)
+	assert.Equal(t, p2papi.GiftCardClaimed, status(card))
+
+	card = buy()
+	must(w.RefundGiftCard(w.ctx, operator(), card.ID))
+	assert.Equal(t, p2papi.GiftCardRefunded, status(card))
+	w.has(ana, 900, 0)
+	w.has(ben, 0, 100)
+
+	card = buy()
+	assert.Equal(t, map[problem.Code]int{"": 1, p2papi.CodeIllegalTransition: 9}, race(10, func(i int) problem.Code {
+		if i%2 == 0 {
+			return refusal(w.RefundGiftCard(w.ctx, operator(), card.ID))
+		}
+		return refusal(w.ClaimGiftCard(w.ctx, operator(), p2papi.ClaimRequest{UserID: ben.UserID, Code: card.Code}))
+	}))
+	w.drained()
+	assert.Zero(t, must(w.sim.Wallet(w.ctx, string(technical(rules.WalletGiftCards)))).Balance)
+	w.booksAgree()
+}
+
+func TestCreditsArePaidOncePerOccasion(t *testing.T) {
+	w := newWorld(t)
+	ana, ben := w.user("ana", 0), w.user("ben", 0)
+	topUp := p2papi.CreditRequest{Kind: p2papi.KindTopUpCheckout, UserID: ana.UserID, Occasion: "pay_1", Balances: p2papi.Balances{WithdrawableBalance: 500, GiftBalance: 20}}
+	owed := must(w.Credit(w.ctx, operator(), topUp))
+	require.Equal(t, p2papi.AttentionDeclined, owed.Attention, "the checkout wallet is empty")
+	for _, role := range []rules.WalletRole{rules.WalletCheckout, rules.WalletBoostedBalance, rules.WalletReferrals} {
+		w.fund(technical(role), 10_000)
+	}
+	assert.EqualValues(t, 520, w.confirmed(must(w.Retry(w.ctx, operator(), owed.ID, p2papi.ReasonRequest{})).ID).LemonwayP2P.Amount)
+	assert.Equal(t, owed.ID, must(w.Credit(w.ctx, operator(), topUp)).ID)
+	topUp.UserID = ben.UserID
+	assert.Equal(t, p2papi.CodeAlreadyExists, refusal(w.Credit(w.ctx, operator(), topUp)))
+
+	gain := func(user p2papi.Wallet) p2papi.CreditRequest {
+		return p2papi.CreditRequest{Kind: p2papi.KindBoostedBalanceGain, UserID: user.UserID, Occasion: "2027-01", Balances: p2papi.Balances{WithdrawableBalance: 7}}
+	}
+	referral := p2papi.ReferralRequest{RefereeID: ben.UserID, ReferrerID: ana.UserID, RefereeAmount: 30, ReferrerAmount: 40}
+	for range 2 {
+		must(w.CreditBatch(w.ctx, operator(), p2papi.CreditBatchRequest{Credits: []p2papi.CreditRequest{gain(ana), gain(ben)}}))
+		must(w.RewardReferral(w.ctx, operator(), referral))
+		must(w.Credit(w.ctx, operator(), p2papi.CreditRequest{
+			Kind: p2papi.KindAssetTransfer, UserID: ben.UserID, FromUserID: ana.UserID, Occasion: "estate 12", Balances: p2papi.Balances{WithdrawableBalance: 100},
+		}))
+	}
+	referral.ReferrerID = w.user("cleo", 0).UserID
+	assert.Equal(t, p2papi.CodeAlreadyExists, refusal(w.RewardReferral(w.ctx, operator(), referral)))
+	w.drained()
+	w.has(ana, 407, 60)
+	w.has(ben, 107, 30)
+	w.booksAgree()
+}
+
+func TestACreditIsRefusedAtCreation(t *testing.T) {
+	w := newWorld(t)
+	w.user("ana", 0)
+	const most = 2_147_483_647
+	for _, bad := range []struct {
+		field    string
+		kind     p2papi.Kind
+		balances p2papi.Balances
+	}{
+		{"kind", "LOTTERY", p2papi.Balances{WithdrawableBalance: 1}},
+		{"kind", p2papi.KindGiftCardCredit, p2papi.Balances{WithdrawableBalance: 1}},
+		{"giftBalance", p2papi.KindTopUpCheckout, p2papi.Balances{WithdrawableBalance: 5, GiftBalance: -1}},
+		{"withdrawableBalance", p2papi.KindTopUpCheckout, p2papi.Balances{WithdrawableBalance: most + 1}},
+		{"withdrawableBalance", p2papi.KindTopUpCheckout, p2papi.Balances{WithdrawableBalance: most, GiftBalance: 1}},
+		{"withdrawableBalance", p2papi.KindTopUpCheckout, p2papi.Balances{}},
+		{"fromUserId", p2papi.KindAssetTransfer, p2papi.Balances{WithdrawableBalance: 1}},
+	} {
+		_, err := w.Credit(w.ctx, operator(), p2papi.CreditRequest{Kind: bad.kind, UserID: "ana", Occasion: "x", Balances: bad.balances})
+		require.NotNil(t, problem.Refusal(err), "%+v", bad)
+		assert.Equal(t, bad.field, problem.Refusal(err).Errors[0].Field)
+	}
+	assert.Zero(t, w.db.Int(t, `SELECT (SELECT count(*) FROM p2p.wallet_transactions) + count(*) FROM p2p.idempotency_keys`))
+}
+
+func TestTaxIsWithheldOnceItsCouponIsConfirmed(t *testing.T) {
+	w := newWorld(t)
+	ana, ben, property := w.user("ana", 0), w.user("ben", 0), w.property()
+	w.fund("spv", 10_000)
+	w.fault(control.Fault{Kind: control.FaultBusinessCode, Code: 168, Wallet: "ben", Count: 1})
+	request := p2papi.CouponsRequest{PropertyID: property.ID, Period: "2027-01", Coupons: []p2papi.CouponLine{
+		{UserID: ana.UserID, Amount: 1000, Tax: 300}, {UserID: ben.UserID, Amount: 100, Tax: 30}, {UserID: ana.UserID, Amount: 1000, Tax: 1},
+	}}
+	results := must(w.PayCoupons(w.ctx, operator(), request)).Results
+	assert.Equal(t, p2papi.CodeAlreadyExists, results[2].Refusal.Code)
+	must(w.PayCoupons(w.ctx, operator(), request))
+	w.drained()
+	w.has(ana, 700, 0)
+	assert.Len(t, must(w.WalletTransactions(w.ctx, p2papi.Search{UserID: ben.UserID})).Items, 1, "no tax on a coupon that was not paid")
+	must(w.Retry(w.ctx, operator(), results[1].ID, p2papi.ReasonRequest{}))
+	w.drained()
+	w.has(ben, 70, 0)
+
+	coupon := must(w.Coupons(w.ctx, p2papi.UserQuery{UserID: ana.UserID})).Items[0]
+	assert.EqualValues(t, 300, coupon.TaxWithheld)
+	w.refuseNext()
+	failed := w.declined(must(w.RefundTax(w.ctx, operator(), coupon.ID, p2papi.TaxRefundRequest{Amount: 300})).ID)
+	must(w.Resolve(w.ctx, operator(), failed.ID, p2papi.ResolveRequest{Outcome: p2papi.ActionDismissed, Reason: "in parts instead"}))
+	assert.Equal(t, map[problem.Code]int{"": 2, p2papi.CodeRefundExceedsTax: 4}, race(6, func(int) problem.Code {
+		return refusal(w.RefundTax(w.ctx, operator(), coupon.ID, p2papi.TaxRefundRequest{Amount: 120}))
+	}))
+	w.drained()
+	w.has(ana, 940, 0)
+	w.booksAgree()
+}
