@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/ledgerway/ledgerway/services/ledger/ledgertest"
 	p2pworker "github.com/ledgerway/ledgerway/services/p2p-worker"
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
 	"github.com/ledgerway/ledgerway/services/platform/servicetest"
 	"github.com/ledgerway/ledgerway/simulator/control"
 )
@@ -101,6 +103,22 @@ func TestAWorkerFrozenPastItsLeaseCannotWrite(t *testing.T) {
 
 	assert.Equal(t, finished, w.read(id))
 	assert.Equal(t, 1, w.movements(id.String()))
+	w.has(ben, 300, 0)
+}
+
+func TestWhatARequestLeftHalfMadeIsFinished(t *testing.T) {
+	w := newWorld(t)
+	ana, ben := w.user("ana", 1000), w.user("ben", 0)
+	w.ledger.Stop()
+	origin := operator()
+	_, err := w.Transfer(w.ctx, origin, transferOf(ana, ben, 300))
+	assert.True(t, problem.Is(err, problem.OutcomeUnknown), err)
+	w.Stop()
+
+	w.ledger = ledgertest.Start(t, w.db)
+	w.Worker = w.replica()
+	w.drained()
+	assert.Equal(t, p2papi.StatusConfirmed, must(w.Transfer(w.ctx, origin, transferOf(ana, ben, 300))).Status)
 	w.has(ben, 300, 0)
 }
 

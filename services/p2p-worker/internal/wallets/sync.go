@@ -26,8 +26,10 @@ const (
 	actor httpapi.Actor = "lemonway-sync"
 	// syncOverlap is how much history is read again, for lines that show late or change.
 	syncOverlap = 5 * 24 * time.Hour
-	syncRetry   = time.Minute
-	syncBatch   = 20
+	// pendingPatience stops an abandoned card payment from being looked for for ever.
+	pendingPatience = 60 * 24 * time.Hour
+	syncRetry       = time.Minute
+	syncBatch       = 20
 )
 
 // SyncDue syncs the wallets whose turn has come, so that a lost webhook only delays a booking.
@@ -72,7 +74,7 @@ func (d *Directory) Sync(ctx context.Context, wallet p2papi.LemonwayID) (reply p
 
 	readAgainFrom := started.Add(-syncOverlap)
 	for _, movement := range movements {
-		if movement.pending && movement.date.Before(readAgainFrom) {
+		if movement.pending && movement.date.Before(readAgainFrom) && started.Sub(movement.date) < pendingPatience {
 			readAgainFrom = movement.date
 		}
 		if movement.change == 0 || booked[movement.name] || movement.undoes != "" && !booked[movement.undoes] {
