@@ -6,13 +6,18 @@ package keys
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
+	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/platform/httpapi"
+	"github.com/ledgerway/ledgerway/services/platform/id"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
 	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
@@ -58,6 +63,31 @@ func (k *Keys) DoAfter(ctx context.Context, request idempotency.Request, prepare
 				return reply, again
 			}
 		}
+		return idempotency.Reply{}, err
+	}
+	return k.store.Do(ctx, request, effect)
+}
+
+// Once is Do for work in other services that makes things with new ids. It binds the key first, so
+// check the input before. work derives every id from seed, which is the same on a retry, and returns
+// the effect to commit with the reply.
+func (k *Keys) Once(ctx context.Context, request idempotency.Request, work func(seed string) (Effect, error)) (idempotency.Reply, error) {
+	seed := rand.Text()
+	if request.Key != "" {
+		if reply, err := k.Bind(ctx, request); err != nil || reply.Status != 0 {
+			return reply, err
+		}
+		// The binding's expiry tells this use of the key from one long ago.
+		var expires time.Time
+		err := k.db.Pool.QueryRow(ctx, `SELECT expires_at FROM orchestrator.idempotency_keys WHERE key = $1 AND caller = $2`,
+			string(request.Key), request.Caller).Scan(&expires)
+		if err != nil {
+			return idempotency.Reply{}, err
+		}
+		seed = id.Derive[uuid.UUID](fmt.Sprint(request.Caller, " ", request.Key, " ", expires.UnixMicro())).String()
+	}
+	effect, err := work(seed)
+	if err != nil {
 		return idempotency.Reply{}, err
 	}
 	return k.store.Do(ctx, request, effect)

@@ -36,17 +36,20 @@ type Service struct {
 
 // Create registers an organization and opens its corporate wallet.
 func (s *Service) Create(ctx context.Context, call auth.Call, request orchestratorapi.OrganizationRequest) (idempotency.Reply, error) {
-	organization := orchestratorapi.Organization{ID: id.New[orchestratorapi.OrganizationID](), Name: users.CleanName(request.Name), CreatedBy: call.Subject}
+	organization := orchestratorapi.Organization{Name: users.CleanName(request.Name), CreatedBy: call.Subject}
 	if organization.Name == "" {
 		return idempotency.Reply{}, problem.Invalid("name", "must not be blank")
 	}
-	var wallet ledgerapi.Wallet
-	return s.Keys.DoAfter(ctx, call.Request(request), func() (err error) {
-		wallet, err = s.OpenWallet(ctx, call, organization.ID, request.Currencies...)
-		return err
-	}, func(tx *gorm.DB) (idempotency.Reply, error) {
-		err := Save(tx, &organization, wallet)
-		return idempotency.ReplyOf(http.StatusCreated, organization), err
+	if err := CheckCurrencies("currencies", request.Currencies...); err != nil {
+		return idempotency.Reply{}, err
+	}
+	return s.Keys.Once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
+		organization.ID = id.Derive[orchestratorapi.OrganizationID](seed)
+		wallet, err := s.OpenWallet(ctx, call, organization.ID, request.Currencies...)
+		return func(tx *gorm.DB) (idempotency.Reply, error) {
+			err := Save(tx, &organization, wallet)
+			return idempotency.ReplyOf(http.StatusCreated, organization), err
+		}, err
 	})
 }
 
@@ -60,9 +63,6 @@ func CheckCurrencies(field string, currencies ...money.Currency) error {
 
 // OpenWallet opens an organization's accounts. It is safe to repeat.
 func (s *Service) OpenWallet(ctx context.Context, call auth.Call, organization orchestratorapi.OrganizationID, currencies ...money.Currency) (ledgerapi.Wallet, error) {
-	if err := CheckCurrencies("currencies", currencies...); err != nil {
-		return ledgerapi.Wallet{}, err
-	}
 	return s.Ledger.OpenWallet(ctx, call.Unkeyed(), users.WalletRequest(ledgerapi.OwnerOrganization, organization.String(), currencies...))
 }
 

@@ -6,7 +6,6 @@ import (
 	"net/http"
 
 	"github.com/jackc/pgx/v5"
-	"gorm.io/gorm"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/auth"
@@ -15,7 +14,6 @@ import (
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/risk"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/users"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
-	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 	"github.com/ledgerway/ledgerway/services/platform/rules"
@@ -31,13 +29,15 @@ func (s *Service) Confirm(ctx context.Context, call auth.Call, intentID ledgerap
 		}
 	}
 	intent, err := s.own(ctx, call, intentID)
-	if err != nil {
+	switch {
+	case err != nil:
 		return idempotency.Reply{}, err
-	}
-	if intent.Currency.Backed() {
+	case intent.Currency.Backed():
 		return s.startProcessing(ctx, call, intent)
+	case intent.Status == ledgerapi.IntentPINVerified:
+		return s.settle(ctx, call, intent)
 	}
-	return s.settle(ctx, call, intent)
+	return s.replay(ctx, call, intent)
 }
 
 // movedOn reports whether an intent is known to be past PIN_VERIFIED, and so to need no risk check.
@@ -46,32 +46,39 @@ func (s *Service) movedOn(ctx context.Context, intentID ledgerapi.IntentID) bool
 	return err == nil && intent.Status != ledgerapi.IntentPINVerified
 }
 
-func (s *Service) settle(ctx context.Context, call auth.Call, intent ledgerapi.Intent) (none idempotency.Reply, _ error) {
+// settle ends a PIN_VERIFIED intent in XAF or XOF.
+func (s *Service) settle(ctx context.Context, call auth.Call, intent ledgerapi.Intent) (idempotency.Reply, error) {
 	key := call.Request(nil)
-	step := ledgerapi.TransitionRequest{To: ledgerapi.IntentSucceeded}
-	var assessed *risk.Case
-	var err error
-	switch {
-	case intent.Status == ledgerapi.IntentPINVerified:
-		assessed, step, err = s.assess(ctx, call, key, intent)
-	case intent.Status.Pending():
-		// The PIN could be verified before the ledger heard of this, and the payment would have had no risk check and no limits.
-		_, err = s.Keys.Replay(ctx, key)
-		err = cmp.Or(err, illegal(intent, "confirm"))
-	default:
-		// The intent has ended, so the ledger can only replay or refuse.
-		err = s.Keys.Check(ctx, key)
-	}
+	assessed, step, err := s.assess(ctx, call, key, intent)
 	if err != nil {
-		return none, err
+		return idempotency.Reply{}, err
 	}
+	reply, err := outcome(s.Ledger.Transition(ctx, call.Origin(key), intent.ID, step))
+	if problem.Refusal(err) != nil && s.cameToNothing(ctx, intent) {
+		s.Risk.Forget(ctx, assessed)
+	}
+	return reply, err
+}
 
-	ended, err := s.Ledger.Transition(ctx, call.Origin(key), intent.ID, step)
+// replay answers for an intent that is not PIN_VERIFIED: with the key's first reply, or a refusal.
+// It never asks for SUCCEEDED, which would skip risk and limits if the intent had moved on meanwhile.
+func (s *Service) replay(ctx context.Context, call auth.Call, intent ledgerapi.Intent) (idempotency.Reply, error) {
+	key := call.Request(nil)
+	if _, err := s.Keys.Replay(ctx, key); err != nil || key.Key == "" || intent.Status.Pending() {
+		return idempotency.Reply{}, cmp.Or(err, illegal(intent, "confirm"))
+	}
+	// The ledger matches a replay by the client's fingerprint, whatever the step.
+	reply, err := outcome(s.Ledger.Transition(ctx, call.Origin(key), intent.ID,
+		ledgerapi.TransitionRequest{To: ledgerapi.IntentFailed, FailureCode: ledgerapi.CodeIntentExpired}))
+	if problem.Is(err, ledgerapi.CodeIllegalTransition) {
+		err = illegal(intent, "confirm")
+	}
+	return reply, err
+}
+
+func outcome(ended ledgerapi.Intent, err error) (idempotency.Reply, error) {
 	if err == nil && ended.Status == ledgerapi.IntentFailed {
 		err = failure(ended)
-	}
-	if assessed != nil && problem.Refusal(err) != nil && s.cameToNothing(ctx, intent) {
-		s.Risk.Forget(ctx, assessed)
 	}
 	return answer(ended, err)
 }
@@ -113,58 +120,4 @@ func failure(intent ledgerapi.Intent) *problem.Problem {
 		return refusal
 	}
 	return problem.New(http.StatusUnprocessableEntity, intent.FailureCode, "The payment failed (%s), and no money moved.", intent.FailureCode)
-}
-
-// startProcessing hands a EUR intent to the worker. That spans two services, so the key is kept here,
-// and the answer is read from the intent: a retry finds it as the lost attempt left it.
-func (s *Service) startProcessing(ctx context.Context, call auth.Call, intent ledgerapi.Intent) (idempotency.Reply, error) {
-	key := call.Request(nil)
-	if intent.Status == ledgerapi.IntentPINVerified {
-		if reply, err := s.Keys.Bind(ctx, key); err != nil || reply.Status != 0 {
-			return reply, err
-		}
-	}
-	var refusal *problem.Problem
-	return s.Keys.DoAfter(ctx, key, func() (err error) {
-		if intent.Status == ledgerapi.IntentPINVerified {
-			err = s.pay(ctx, call, key, intent)
-			if refusal = problem.Refusal(err); err != nil && refusal == nil {
-				return err
-			}
-			if intent, err = s.Ledger.Intent(ctx, intent.ID); err != nil {
-				return problem.Unknown()
-			}
-		}
-		switch {
-		case intent.Status == ledgerapi.IntentProcessing, intent.Status == ledgerapi.IntentSucceeded, intent.Status == ledgerapi.IntentFailed:
-			return nil
-		case refusal != nil:
-			return refusal
-		}
-		return illegal(intent, "confirm")
-	}, func(*gorm.DB) (idempotency.Reply, error) {
-		if intent.Status != ledgerapi.IntentFailed {
-			return answer(intent, nil)
-		}
-		if refusal == nil || refusal.Code != intent.FailureCode {
-			refusal = failure(intent)
-		}
-		return idempotency.Refuse(refusal), nil
-	})
-}
-
-func (s *Service) pay(ctx context.Context, call auth.Call, key idempotency.Request, intent ledgerapi.Intent) error {
-	if s.Worker == nil {
-		return users.NoEUR()
-	}
-	_, step, err := s.assess(ctx, call, key, intent)
-	if err != nil {
-		return err
-	}
-	if step.To == ledgerapi.IntentFailed {
-		_, err = s.Ledger.Transition(ctx, call.Unkeyed(), intent.ID, step)
-		return err
-	}
-	_, err = s.Worker.PayIntent(ctx, call.Unkeyed(), p2papi.IntentPaymentRequest{IntentID: intent.ID, Limits: step.Limits})
-	return err
 }

@@ -5,6 +5,7 @@ package payments
 import (
 	"context"
 	"net/http"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -108,9 +109,14 @@ func (s *Service) own(ctx context.Context, call auth.Call, intentID ledgerapi.In
 	return intent, err
 }
 
+// expired reports whether the intent's deadline has passed, even if the ledger has not swept it yet.
+func expired(intent ledgerapi.Intent) bool {
+	return intent.Status == ledgerapi.IntentExpired || intent.Status.Pending() && time.Now().After(intent.ExpiresAt)
+}
+
 // illegal refuses a step in the ledger's terms, where the ledger is not asked.
 func illegal(intent ledgerapi.Intent, step string) error {
-	if intent.Status == ledgerapi.IntentExpired {
+	if expired(intent) {
 		return problem.New(http.StatusConflict, ledgerapi.CodeIntentExpired, "The intent has expired. Create a new one.")
 	}
 	return problem.New(http.StatusConflict, ledgerapi.CodeIllegalTransition, "The intent is %s, and %s is not its next step.", intent.Status, step)

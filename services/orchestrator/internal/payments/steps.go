@@ -2,7 +2,6 @@ package payments
 
 import (
 	"context"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -22,10 +21,7 @@ func (s *Service) SendOTP(ctx context.Context, call auth.Call, intentID ledgerap
 		if err != nil {
 			return err
 		}
-		if intent.Status.Pending() && time.Now().After(intent.ExpiresAt) {
-			intent.Status = ledgerapi.IntentExpired
-		}
-		if !intent.RequiresOTP || intent.Status != ledgerapi.IntentCreated && intent.Status != ledgerapi.IntentOTPSent {
+		if expired(intent) || !intent.RequiresOTP || intent.Status != ledgerapi.IntentCreated && intent.Status != ledgerapi.IntentOTPSent {
 			return illegal(intent, "send-otp")
 		}
 		agent, err := s.Users.Caller(ctx, call)

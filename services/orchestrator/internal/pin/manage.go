@@ -3,6 +3,7 @@ package pin
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -91,6 +92,9 @@ func (m *Manager) Reset(ctx context.Context, call auth.Call, userID orchestrator
 	user, err := m.Users.Other(ctx, call, userID)
 	if err != nil {
 		return idempotency.Reply{}, err
+	}
+	if strings.TrimSpace(request.Reason) == "" {
+		return idempotency.Reply{}, problem.Invalid("reason", "must not be blank")
 	}
 	return m.Keys.Do(ctx, call.Request(request), func(tx *gorm.DB) (idempotency.Reply, error) {
 		if err := ownPIN(tx, user.Subject).Delete(&factor{}).Error; err != nil {

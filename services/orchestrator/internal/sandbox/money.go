@@ -38,7 +38,7 @@ func (s *Service) Organization(ctx context.Context, call auth.Call, request orch
 	if err := organizations.CheckCurrencies("currency", request.Currency); err != nil {
 		return idempotency.Reply{}, err
 	}
-	return s.once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
+	return s.Registrar.Keys.Once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
 		made := orchestratorapi.SandboxOrganization{Organization: orchestratorapi.Organization{
 			ID: id.Derive[orchestratorapi.OrganizationID](seed), Name: "Sandbox organization", CreatedBy: call.Subject,
 		}}
@@ -71,7 +71,7 @@ func (s *Service) Funds(ctx context.Context, call auth.Call, request orchestrato
 	if accountOf(wallet, ledgerapi.AccountMain, request.Currency).IsZero() {
 		return none, problem.Invalid("currency", "the user has no %s account", request.Currency)
 	}
-	return s.once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
+	return s.Registrar.Keys.Once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
 		if err := s.fund(ctx, call, seed, wallet, request); err != nil {
 			return nil, err
 		}

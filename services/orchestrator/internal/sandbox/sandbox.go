@@ -3,22 +3,15 @@ package sandbox
 
 import (
 	"context"
-	"crypto/rand"
-	"fmt"
 	"net/http"
 	"sync/atomic"
-	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/auth"
-	"github.com/ledgerway/ledgerway/services/orchestrator/internal/keys"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/organizations"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/payments"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/users"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
-	"github.com/ledgerway/ledgerway/services/platform/id"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
 	"github.com/ledgerway/ledgerway/services/platform/money"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
@@ -83,28 +76,4 @@ func (s *Service) Intent(ctx context.Context, call auth.Call, request orchestrat
 	}
 	call.Identity = orchestratorapi.Identity{Subject: initiator.Subject, Roles: []orchestratorapi.Role{initiator.Role}}
 	return s.Payments.Create(ctx, call, request.IntentRequest, request.LifetimeSeconds)
-}
-
-// once does work that spans services under a key. work gets a seed from which to derive
-// every id, and which is the same on a retry; it returns the effect to commit with the reply.
-func (s *Service) once(ctx context.Context, request idempotency.Request, work func(seed string) (keys.Effect, error)) (idempotency.Reply, error) {
-	seed := rand.Text()
-	if request.Key != "" {
-		if reply, err := s.Registrar.Keys.Bind(ctx, request); err != nil || reply.Status != 0 {
-			return reply, err
-		}
-		// The binding's expiry tells this use of the key from one long ago.
-		var expires time.Time
-		err := s.Registrar.DB.Pool.QueryRow(ctx, `SELECT expires_at FROM orchestrator.idempotency_keys WHERE key = $1 AND caller = $2`,
-			string(request.Key), request.Caller).Scan(&expires)
-		if err != nil {
-			return idempotency.Reply{}, err
-		}
-		seed = id.Derive[uuid.UUID](fmt.Sprint(request.Caller, " ", request.Key, " ", expires.UnixMicro())).String()
-	}
-	effect, err := work(seed)
-	if err != nil {
-		return idempotency.Reply{}, err
-	}
-	return s.Registrar.Keys.Do(ctx, request, effect)
 }

@@ -50,7 +50,7 @@ func (s *Service) Users(ctx context.Context, call auth.Call, request orchestrato
 	}
 	secret, replayed := request.PIN, true
 	request.PIN = ""
-	stored, err := s.once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
+	stored, err := s.Registrar.Keys.Once(ctx, call.Request(request), func(seed string) (keys.Effect, error) {
 		hash, err := s.Payments.PINs.Hash(ctx, secret)
 		if err != nil {
 			return nil, err
