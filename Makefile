@@ -20,7 +20,7 @@ build: ## Build the three programs into bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./services/cmd/ledgerway ./simulator/cmd/lemonway-sim ./loadtest/cmd/ledgerway-load
 
 test: ## Run every test that needs no cluster or browser
-	env -u LEDGERWAY_URL go test $(RACE) -timeout 15m work
+	env -u LEDGERWAY_URL go test $(RACE) -count=1 -timeout 15m work
 
 e2e: ## Run the end-to-end suite, on its own stack or on the sandbox at LEDGERWAY_URL
 	go test -count=1 ./e2e/...

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -60,6 +62,12 @@ func Up(ctx context.Context, ownerURL string, options Options) error {
 		return err
 	}
 
+	if options.Sandbox {
+		// Books that cannot become a sandbox are refused before anything is changed.
+		if err := markSandbox(ctx, db); err != nil && !isUndefined(err) {
+			return err
+		}
+	}
 	for _, schema := range Schemas {
 		if err := migrate(ctx, db, schema); err != nil {
 			return fmt.Errorf("migrate %s: %w", schema, err)
@@ -71,9 +79,27 @@ func Up(ctx context.Context, ownerURL string, options Options) error {
 		}
 	}
 	if options.Sandbox {
-		return markSandbox(ctx, db)
+		if err := markSandbox(ctx, db); err != nil {
+			return err
+		}
 	}
-	return nil
+	return warnIfUnlogged(ctx, db)
+}
+
+func isUndefined(err error) bool {
+	const undefinedTable = "42P01"
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && failure.Code == undefinedTable
+}
+
+func warnIfUnlogged(ctx context.Context, db *sql.DB) error {
+	var logged bool
+	err := db.QueryRowContext(ctx, `
+		SELECT current_setting('log_statement') <> 'none' OR EXISTS (SELECT FROM pg_event_trigger WHERE evtname = 'ledger_wallet_guards')`).Scan(&logged)
+	if err == nil && !logged {
+		slog.WarnContext(ctx, "only a superuser can install the trigger that logs a dropped guard; set log_statement = 'ddl' on the server instead")
+	}
+	return err
 }
 
 func migrate(ctx context.Context, db *sql.DB, schema Schema) error {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/pprof"
+	"runtime"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -21,6 +22,10 @@ type process struct {
 
 // observed runs work with telemetry on, and flushes it once work has drained.
 func observed(ctx context.Context, name string, level slog.Level, metrics net.Listener, work func() error) error {
+	// This is never touched, so it takes no memory. It counts as live heap, which keeps
+	// the collector from running every few megabytes: a fifth of a busy ledger's time.
+	headroom := make([]byte, 32<<20)
+	defer runtime.KeepAlive(headroom)
 	flush, err := telemetry.Start(ctx, name, level)
 	if err != nil {
 		return err

@@ -20,11 +20,14 @@ import (
 var serverURL string
 
 // Main runs a package's tests beside one PostgreSQL server. Call it from TestMain.
-func Main(m *testing.M) {
+func Main(m *testing.M) { os.Exit(Run(m)) }
+
+// Run is Main for a TestMain that has more to do afterwards. It returns the exit code.
+func Run(m *testing.M) int {
 	url, stop, err := startServer(context.Background())
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "no database for the tests:", err)
-		os.Exit(1)
+		return 1
 	}
 	serverURL = url
 	code := m.Run()
@@ -32,7 +35,7 @@ func Main(m *testing.M) {
 		fmt.Fprintln(os.Stderr, "stop the test database:", err)
 		code = 1
 	}
-	os.Exit(code)
+	return code
 }
 
 // Database is one test's database.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -25,6 +26,8 @@ const (
 	patience = 10 * time.Second
 	// maxAttempts bounds the tries of a batch that is known not to have committed.
 	maxAttempts = 4
+	// connections lets the next batch queue at the gate while the last one commits.
+	connections = 2
 )
 
 // Writer is a process's only writer.
@@ -32,15 +35,17 @@ type Writer struct {
 	pool    *pgxpool.Pool
 	queue   *queue
 	metrics metrics
+	// next is held from waiting for commands until taking them, so only one connection goes to the gate for them.
+	next sync.Mutex
 }
 
-// New returns a writer with a connection of its own, so that reads cannot starve it.
+// New returns a writer with connections of its own, so that reads cannot starve it.
 func New(ctx context.Context, databaseURL string, maxWaiting int) (*Writer, error) {
 	config, err := postgres.PoolConfig(databaseURL)
 	if err != nil {
 		return nil, err
 	}
-	config.MinConns, config.MaxConns = 0, 1
+	config.MinConns, config.MaxConns = 0, connections
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -70,21 +75,37 @@ func (w *Writer) Submit(ctx context.Context, write books.Write) (idempotency.Rep
 // Run commits batches until ctx ends, which should be after the last Submit has returned.
 func (w *Writer) Run(ctx context.Context) {
 	defer w.pool.Close()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-w.queue.ready:
-			w.commit(ctx, nil)
-		}
+	var committers sync.WaitGroup
+	for range connections {
+		committers.Go(func() {
+			for w.awaitCommands(ctx) {
+				w.commit(ctx, sync.OnceValue(func() []*job {
+					defer w.next.Unlock()
+					return w.queue.take()
+				}))
+			}
+		})
+	}
+	committers.Wait()
+}
+
+// awaitCommands returns holding w.next, unless ctx has ended.
+func (w *Writer) awaitCommands(ctx context.Context) bool {
+	w.next.Lock()
+	select {
+	case <-w.queue.ready:
+		return true
+	case <-ctx.Done():
+		w.next.Unlock()
+		return false
 	}
 }
 
-// commit sees jobs through to an answer. Given none, it takes those that are waiting.
-func (w *Writer) commit(ctx context.Context, jobs []*job) {
+// commit sees a batch's jobs through to an answer. take always returns the same jobs.
+func (w *Writer) commit(ctx context.Context, take func() []*job) {
 	var err error
 	for range maxAttempts {
-		if err = w.attempt(ctx, &jobs); err == nil {
+		if err = w.attempt(ctx, take); err == nil {
 			return
 		}
 		if !worthRetrying(err) {
@@ -92,15 +113,13 @@ func (w *Writer) commit(ctx context.Context, jobs []*job) {
 		}
 		w.metrics.retries.Add(ctx, 1)
 	}
-	if jobs == nil {
-		jobs = w.queue.take()
-	}
 
+	jobs := take()
 	outage := errors.Is(err, errInDoubt) || worthRetrying(err) || postgres.Unreachable(err)
 	if !outage && len(jobs) > 1 {
 		// Some command trips a constraint. Halving finds it, and spares its neighbours.
-		w.commit(ctx, jobs[:len(jobs)/2])
-		w.commit(ctx, jobs[len(jobs)/2:])
+		w.commit(ctx, func() []*job { return jobs[:len(jobs)/2] })
+		w.commit(ctx, func() []*job { return jobs[len(jobs)/2:] })
 		return
 	}
 	if outage {
@@ -125,7 +144,7 @@ func worthRetrying(err error) bool {
 }
 
 // attempt runs one transaction, and answers the jobs if it commits.
-func (w *Writer) attempt(ctx context.Context, jobs *[]*job) error {
+func (w *Writer) attempt(ctx context.Context, take func() []*job) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	conn, err := w.pool.Acquire(ctx)
@@ -145,11 +164,9 @@ func (w *Writer) attempt(ctx context.Context, jobs *[]*job) error {
 	}
 	facts.gateWait = time.Since(facts.started)
 	// Taking them only now lets a batch grow for as long as it had to wait.
-	if *jobs == nil {
-		*jobs = w.queue.take()
-	}
-	writes := make([]books.Write, len(*jobs))
-	for i, j := range *jobs {
+	jobs := take()
+	writes := make([]books.Write, len(jobs))
+	for i, j := range jobs {
 		writes[i] = j.Write
 	}
 
@@ -172,7 +189,7 @@ func (w *Writer) attempt(ctx context.Context, jobs *[]*job) error {
 	}
 
 	facts.commands, facts.seq = len(writes), b.Head.Seq
-	for i, j := range *jobs {
+	for i, j := range jobs {
 		j.done <- outcome{reply: replies[i], batch: facts}
 	}
 	w.metrics.record(ctx, facts, len(b.Posted))
