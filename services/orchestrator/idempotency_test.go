@@ -120,6 +120,57 @@ var writes = map[string]func(w *world) write{
 		payer := w.client(0)
 		return write{as: payer.Client, path: stepPath(w.created(payer, payment(rules.P2P, w.client(0), 1000)), "cancel")}
 	},
+	"propose-issuance": func(w *world) write {
+		return actionWrite(w, api.Issue{AccountID: w.client(10).AccountID, Amount: 1})
+	},
+	"propose-recall": func(w *world) write {
+		return actionWrite(w, api.Recall{AccountID: w.client(10).AccountID, Amount: 1})
+	},
+	"propose-destruction": func(w *world) write {
+		return actionWrite(w, api.Destroy{AccountID: w.client(10).AccountID, Amount: 1})
+	},
+	"propose-freeze-funds": func(w *world) write {
+		return actionWrite(w, api.FreezeFunds{AccountID: w.client(10).AccountID, Amount: 1})
+	},
+	"propose-adjustment": func(w *world) write {
+		return actionWrite(w, api.Adjust{FromAccountID: xafTreasury, ToAccountID: xafFees, Amount: 1})
+	},
+	"propose-reversal": func(w *world) write {
+		return actionWrite(w, api.Reverse{Transaction: w.executed(api.Issue{AccountID: w.client(0).AccountID, Amount: 1}).Result.References[0]})
+	},
+	"propose-release-funds": func(w *world) write {
+		return actionWrite(w, api.ReleaseFunds{HoldID: ledgerapi.HoldID(w.executed(api.FreezeFunds{AccountID: w.client(1).AccountID, Amount: 1}).ID)})
+	},
+	"propose-block-account": func(w *world) write {
+		return actionWrite(w, api.BlockAccount{AccountID: w.client(0).AccountID})
+	},
+	"propose-top-up-assignment": func(w *world) write {
+		return actionWrite(w, api.AssignTopUp{TopUpID: w.strandedTopUp(), AccountID: w.client(0).AccountID})
+	},
+	"propose-top-up-return": func(w *world) write {
+		return actionWrite(w, api.ReturnTopUp{TopUpID: w.strandedTopUp()})
+	},
+	"propose-bulk-payment": func(w *world) write {
+		return actionWrite(w, api.PayBulk{BulkID: w.uploaded(w.network(0).AccountID, "phone,amount\n"+w.client(0).Phone+",1000").ID})
+	},
+	"propose-unblock-account": func(w *world) write {
+		block := api.BlockAccount{AccountID: w.client(0).AccountID}
+		w.executed(block)
+		return actionWrite(w, api.UnblockAccount(block))
+	},
+	"propose-commission-distribution": func(w *world) write {
+		must(w.agent(5000).Pay(w.t.Context(), payment(rules.CashIn, w.client(0), 1000), rightPIN))(w.t)
+		return actionWrite(w, api.DistributeCommissions{Currency: money.XAF})
+	},
+	"approve-action":          func(w *world) write { return decisionWrite(w, "approve") },
+	"reject-action":           func(w *world) write { return decisionWrite(w, "reject") },
+	"upload-bulk-payment":     uploadWrite,
+	"create-webhook-endpoint": func(w *world) write { return endpointWrite(w, "") },
+	"replay-webhooks":         func(w *world) write { return endpointWrite(w, "replay") },
+	"pause-webhook-endpoint":  func(w *world) write { return endpointWrite(w, "pause") },
+	"resume-webhook-endpoint": func(w *world) write { return endpointWrite(w, "resume") },
+	"rotate-webhook-endpoint": func(w *world) write { return endpointWrite(w, "rotate") },
+	"delete-webhook-endpoint": func(w *world) write { return endpointWrite(w, "delete") },
 	"make-sandbox-users": func(w *world) write {
 		batch := func(count int) any {
 			return api.SandboxUsersRequest{Count: count, Currency: money.XAF, Balance: 100, PIN: rightPIN}
@@ -151,7 +202,7 @@ var writes = map[string]func(w *world) write{
 }
 
 // keyless says why a write route takes no client key, and which test shows that it is safe to repeat.
-var keyless = map[string]string{}
+var keyless = map[string]string{"receive-top-up": "it is signed, and the provider's reference is its key: TestATopUpIsCreditedOnce"}
 
 func floatWrite(w *world, path string) write {
 	n := w.network(50_000)
@@ -174,9 +225,11 @@ func otherThan(code string) string { return string('0'+(code[0]-'0'+1)%10) + cod
 
 // footprint changes with any write to the books, or any row added to the orchestrator's lasting tables.
 func (w *world) footprint() [2]int64 {
+	w.settle()
 	rows := w.db.Int(w.t, `
 		SELECT sum((xpath('//count/text()', query_to_xml('SELECT count(*) FROM ' || oid::regclass, false, false, '')))[1]::text::int)
-		FROM pg_class WHERE relnamespace = 'orchestrator'::regnamespace AND relname IN ('users', 'organizations', 'accounts', 'user_events', 'factors', 'otps', 'idempotency_keys')`)
+		FROM pg_class WHERE relnamespace = 'orchestrator'::regnamespace AND relname IN ('users', 'organizations', 'accounts', 'user_events', 'factors', 'otps', 'idempotency_keys',
+			'approvals', 'audit_records', 'top_ups', 'bulk_payments', 'webhook_endpoints')`)
 	return [2]int64{w.seq(), int64(rows)}
 }
 

@@ -20,7 +20,7 @@ import (
 type Config struct {
 	DatabaseURL   string                `env:"DATABASE_URL" help:"PostgreSQL URL, as the orchestrator's role."`
 	LedgerURL     string                `name:"ledger-url" help:"The ledger's address."`
-	P2PWorkerURL  string                `name:"p2p-worker-url" help:"The P2P worker's address. Without it, EUR is refused."`
+	P2PWorkerURL  string                `name:"p2p-worker-url" env:"LEDGERWAY_P2P_WORKER_URL" help:"The P2P worker's address. Without it, EUR is refused."`
 	ServiceTokens httpapi.ServiceTokens `name:"service-token" help:"Service tokens, separated by commas; the first is presented to the other services."`
 	RulesFile     string                `name:"rules" help:"The YAML file of fees, limits and risk rules. Without it there are no fees, and limits are cautious."`
 
@@ -41,6 +41,11 @@ type Config struct {
 	RiskURL     string        `name:"risk-url" help:"An outside risk service that must allow each payment."`
 	RiskToken   string        `help:"Bearer token for the risk service."`
 	HookTimeout time.Duration `default:"5s" help:"How long to wait for the SMS gateway or the risk service."`
+
+	TopUpSecrets      []string       `name:"top-up-secret" help:"Mobile-money providers whose signed callbacks are believed, as NAME=whsec_..., separated by commas."`
+	WebhookNetworks   []netip.Prefix `name:"webhook-network" help:"Private networks, such as 10.0.0.0/8, to which webhooks may go, even over http."`
+	WebhookRetryDelay time.Duration  `default:"5s" help:"The wait after a webhook's first failure. Each further one is three times as long, up to 12 hours."`
+	JobInterval       time.Duration  `default:"500ms" help:"How often to look for approved actions, files to pay and events to send."`
 
 	SimulatorURL    string `name:"simulator-url" help:"In a sandbox, the Lemonway simulator's address, for EUR test money."`
 	SimulatorAPIKey string `name:"simulator-api-key" help:"The simulator's API key."`
@@ -66,6 +71,7 @@ func (c Config) check() error {
 	for flag, value := range map[string]int64{
 		"max-attempts": int64(c.MaxAttempts), "lock-duration": int64(c.LockDuration), "otp-lifetime": int64(c.OTPLifetime),
 		"hook-timeout": int64(c.HookTimeout), "max-in-flight": c.MaxInFlight,
+		"webhook-retry-delay": int64(c.WebhookRetryDelay), "job-interval": int64(c.JobInterval),
 	} {
 		if value <= 0 {
 			return fmt.Errorf("--%s must be above zero", flag)

@@ -52,6 +52,7 @@ type app struct {
 	wallets       *wallets.Viewer
 	organizations *organizations.Service
 	payments      *payments.Service
+	backOffice
 }
 
 // wire builds every feature and adds its routes and jobs.
@@ -63,7 +64,8 @@ func wire(ctx context.Context, config Config, db *postgres.DB) (*app, error) {
 	a.addPeople()
 	a.addPayments()
 	a.addSandbox()
-	return a, nil
+	a.addWebhooks()
+	return a, a.addBackOffice()
 }
 
 func newApp(ctx context.Context, config Config, db *postgres.DB) (a *app, err error) {

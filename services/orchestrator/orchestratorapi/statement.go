@@ -34,11 +34,17 @@ type StatementQuery struct {
 
 // Statement is an account's entries over a period, oldest first.
 type Statement struct {
-	AccountID      ledgerapi.AccountID       `json:"accountId"`
-	Currency       money.Currency            `json:"currency"`
-	Lines          []ledgerapi.StatementLine `json:"lines"`
-	OpeningBalance money.Balance             `json:"openingBalance"`
-	ClosingBalance money.Balance             `json:"closingBalance"`
+	AccountID      ledgerapi.AccountID `json:"accountId"`
+	Currency       money.Currency      `json:"currency"`
+	Lines          []AccountLine       `json:"lines"`
+	OpeningBalance money.Balance       `json:"openingBalance"`
+	ClosingBalance money.Balance       `json:"closingBalance"`
+}
+
+// AccountLine is one entry of a statement.
+type AccountLine struct {
+	ledgerapi.StatementLine
+	Counterparty string `json:"counterparty,omitempty" doc:"The other person's masked name"`
 }
 
 // TrialBalance totals every account at one instant.

@@ -5,6 +5,8 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -59,9 +61,10 @@ func (t *table) misshapen(line int, cells []string, source []byte, separator run
 	switch {
 	case slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) && !wellQuoted(source, separator):
 		t.Faults.Add(line, "a quotation mark is not closed, and hides the lines that follow")
-	case len(cells) > len(t.headings) && trim(strings.Join(cells[len(t.headings):], "")) != "",
-		separator == ',' && t.splitAmount(cells):
+	case len(cells) > len(t.headings) && trim(strings.Join(cells[len(t.headings):], "")) != "":
 		t.Faults.Add(line, "it has more cells than the header; put quotation marks around a value that contains %q", separator)
+	case separator == ',' && t.splitAmount(cells):
+		t.Faults.Add(line, "%s may belong to the amount before it; write that amount without a comma, or between quotation marks", quote(cells[t.header[amountColumn]+1]))
 	default:
 		return false
 	}
@@ -75,9 +78,13 @@ func wellQuoted(source []byte, separator rune) bool {
 	return err == nil
 }
 
-// splitAmount notices 12,50 without quotation marks, where empty cells at the end hide the overflow.
+// splitAmount notices 12,50 or 1,500 without quotation marks, whose end falls in a column that is not for numbers.
 func (t *table) splitAmount(cells []string) bool {
 	next := t.header[amountColumn] + 1
-	overflows := len(cells) > len(t.headings) || next < len(t.headings) && t.headings[next] == ""
-	return overflows && next < len(cells) && cells[next] != "" && '0' <= cells[next][0] && cells[next][0] <= '9'
+	if next >= len(cells) || !amountEnd.MatchString(cells[next]) {
+		return false
+	}
+	return len(cells) > len(t.headings) || t.headings[next] == "" || slices.Contains(slices.Collect(maps.Values(t.header)), next)
 }
+
+var amountEnd = regexp.MustCompile(`^\d{1,3}(\.\d+)?$`)

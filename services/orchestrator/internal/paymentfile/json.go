@@ -27,6 +27,9 @@ func (r *reader) readJSON(text []byte) error {
 		if err != nil {
 			return unreadable("it is not valid JSON in item %d, after byte %d", line, decoder.InputOffset())
 		}
+		if err := r.count(); err != nil {
+			return err
+		}
 		var item struct {
 			Phone       string         `json:"phone"`
 			Amount      jsontext.Value `json:"amount"`
@@ -38,9 +41,7 @@ func (r *reader) readJSON(text []byte) error {
 			continue
 		}
 		amount, fault := wholeMinorUnits(item.Amount)
-		if err := r.add(Row{Line: line, Phone: item.Phone, Name: item.Name, Description: item.Description, Amount: amount}, fault); err != nil {
-			return err
-		}
+		r.add(Row{Line: line, Phone: item.Phone, Name: item.Name, Description: item.Description, Amount: amount}, fault)
 	}
 	_, _ = decoder.ReadToken() // the bracket that was just seen
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {

@@ -19,7 +19,6 @@ const (
 	MaxRows  = 200_000
 	MaxBytes = 32 << 20
 
-	maxNotes             = 1000
 	maxNameLength        = 200
 	maxDescriptionLength = 500
 )
@@ -47,22 +46,9 @@ type File struct {
 	Faults, Warnings Notes
 }
 
-// Notes counts remarks about lines, and keeps the first of them.
-type Notes struct {
-	Count int
-	First []problem.FieldError
-}
-
-// Add makes a remark about a line, or about the whole file if line is 0.
-func (n *Notes) Add(line int, format string, args ...any) {
-	if n.Count++; n.Count > maxNotes {
-		return
-	}
-	field := "file"
-	if line > 0 {
-		field = fmt.Sprintf("line %d", line)
-	}
-	n.First = append(n.First, problem.FieldError{Field: field, Message: fmt.Sprintf(format, args...)})
+// TooManyBytes refuses a file above MaxBytes.
+func TooManyBytes() *problem.Problem {
+	return problem.New(http.StatusRequestEntityTooLarge, problem.TooLarge, "A file has at most %d MiB. Split it.", MaxBytes>>20)
 }
 
 // Read reads JSON, CSV or xlsx. Its error, a problem, is about the file as a whole.
@@ -80,7 +66,7 @@ func Read(content []byte, options Options) (*File, error) {
 type reader struct {
 	Options
 	File
-	payments int // faulty ones included
+	payments int
 }
 
 func (r *reader) read(content []byte) error {
@@ -101,10 +87,7 @@ func (r *reader) read(content []byte) error {
 }
 
 // add checks a payment as it was typed. amountFault says why it has no amount.
-func (r *reader) add(typed Row, amountFault error) error {
-	if r.payments++; r.payments > MaxRows {
-		return problem.New(http.StatusRequestEntityTooLarge, problem.TooLarge, "A file holds at most %d payments. Split it.", MaxRows)
-	}
+func (r *reader) add(typed Row, amountFault error) {
 	faults := r.Faults.Count
 	number, err := r.readPhone(typed.Phone)
 	if err != nil {
@@ -118,6 +101,13 @@ func (r *reader) add(typed Row, amountFault error) error {
 			Line: typed.Line, Phone: number, Amount: typed.Amount,
 			Name: oneLine(typed.Name, maxNameLength), Description: oneLine(typed.Description, maxDescriptionLength),
 		})
+	}
+}
+
+// count refuses one payment too many, be it right or wrong.
+func (r *reader) count() error {
+	if r.payments++; r.payments > MaxRows {
+		return problem.New(http.StatusRequestEntityTooLarge, problem.TooLarge, "A file holds at most %d payments. Split it.", MaxRows)
 	}
 	return nil
 }

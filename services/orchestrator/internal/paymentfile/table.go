@@ -2,6 +2,7 @@ package paymentfile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +12,9 @@ import (
 
 // maxTitleLines is how far down the header may be.
 const maxTitleLines = 50
+
+// remark is a line of words, such as a footer, as opposed to a mistyped number.
+var remark = regexp.MustCompile(`^\D*\pL{2}`)
 
 func noHeader() error {
 	return unreadable("none of its first %d lines names the columns; it needs one headed Téléphone or Phone, and one headed Montant or Amount", maxTitleLines)
@@ -47,7 +51,7 @@ func (t *table) row(line int, cells []string) (err error) {
 	case !strings.ContainsFunc(number, unicode.IsDigit) && slices.ContainsFunc(filled, saysTotal):
 		t.total(line, amount)
 		return nil
-	case len(filled) == 1 && filled[0] == cells[0] && strings.ContainsFunc(cells[0], unicode.IsLetter):
+	case len(filled) == 1 && filled[0] == cells[0] && remark.MatchString(cells[0]):
 		t.Warnings.Add(line, "%s is not a payment, and is left out", quote(cells[0]))
 		return nil
 	}
@@ -55,10 +59,11 @@ func (t *table) row(line int, cells []string) (err error) {
 		amountFault = fmt.Errorf("is in %s, and the paying account is in %s", quote(unit), t.Currency)
 	}
 	t.sum, t.subtotal = t.sum+money.Balance(amount), t.subtotal+money.Balance(amount)
-	return t.add(Row{
+	t.add(Row{
 		Line: line, Phone: number, Amount: amount,
 		Name: t.header.cell(cells, nameColumn), Description: t.header.cell(cells, descriptionColumn),
 	}, amountFault)
+	return t.count()
 }
 
 func saysTotal(cell string) bool {

@@ -1,6 +1,7 @@
 package paymentfile
 
 import (
+	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -32,7 +33,7 @@ func decode(content []byte, label string) ([]byte, error) {
 		return nil, problem.Invalid("charset", "must be the name of an encoding, such as utf-8 or windows-1252")
 	}
 	text, err := encoding.NewDecoder().Bytes(content)
-	return []byte(strings.TrimLeft(string(text), "\uFEFF")), err
+	return bytes.TrimLeft(text, "\uFEFF"), err
 }
 
 // trim also drops the invisible characters that come with pasted text.

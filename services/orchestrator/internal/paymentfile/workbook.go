@@ -96,16 +96,20 @@ func (t *table) readSheet(book *excelize.File, sheet string) error {
 	return nil
 }
 
-var storedFloat = regexp.MustCompile(`^\d+\.(0|\d{6,}|\d{8,}E\+?\d+)$`)
+var storedFloat = regexp.MustCompile(`^\d+\.(?:0|\d{7,}|(\d+)E\+?(\d+))$`)
 
-// plainNumber rounds off what binary storage adds: 19.989999999999998 is 19.99 to a spreadsheet, which keeps 15 digits.
+// plainNumber undoes what binary storage does to a number: 19.989999999999995 is 19.99, and 6.71234567E8
+// is 671234567. An exponent that stands for missing digits is left to be refused.
 func plainNumber(cell string) string {
-	if !storedFloat.MatchString(cell) {
+	parts := storedFloat.FindStringSubmatch(cell)
+	if parts == nil {
+		return cell
+	}
+	if exponent, _ := strconv.Atoi(parts[2]); exponent > len(parts[1]) {
 		return cell
 	}
 	stored, _ := strconv.ParseFloat(cell, 64)
-	shown, _ := strconv.ParseFloat(strconv.FormatFloat(stored, 'g', 15, 64), 64)
-	return strconv.FormatFloat(shown, 'f', -1, 64)
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(stored, 'f', 6, 64), "0"), ".")
 }
 
 // checkArchive refuses a workbook that would take too much memory, or that is damaged,
