@@ -26,9 +26,10 @@ import (
 	"github.com/ledgerway/ledgerway/simulator/control"
 )
 
+const typeTestMoney ledgerapi.TransactionType = "SANDBOX_FUNDING"
+
 const (
-	typeTestMoney     ledgerapi.TransactionType = "SANDBOX_FUNDING"
-	transfersPerBatch                           = 1000
+	transfersPerBatch = 1000
 	// wireLease is how long one copy of a request has to credit the simulator before another may.
 	wireLease = 10 * time.Second
 )
@@ -57,7 +58,7 @@ func (s *Service) Organization(ctx context.Context, call auth.Call, request orch
 
 // Funds gives a user more money, whatever their balance cap, and answers with their balances.
 func (s *Service) Funds(ctx context.Context, call auth.Call, request orchestratorapi.SandboxFundsRequest) (none idempotency.Reply, _ error) {
-	if err := s.checkMoney(request.Currency, request.Amount); err != nil {
+	if err := s.checkMoney(request.Currency, "amount", request.Amount); err != nil {
 		return none, err
 	}
 	user, err := s.Registrar.ByID(ctx, request.UserID)
@@ -93,7 +94,7 @@ func (s *Service) fund(ctx context.Context, call auth.Call, seed string, wallet 
 	return s.wire(ctx, call, seed, request.UserID, string(linked.LemonwayID), request.Amount)
 }
 
-func (s *Service) checkMoney(currency money.Currency, amount money.Amount) error {
+func (s *Service) checkMoney(currency money.Currency, field string, amount money.Amount) error {
 	switch {
 	case !currency.Backed():
 		return nil
@@ -102,7 +103,7 @@ func (s *Service) checkMoney(currency money.Currency, amount money.Amount) error
 	case s.Simulator == nil:
 		return problem.New(http.StatusUnprocessableEntity, orchestratorapi.CodeNotConfigured, "EUR test money needs LEDGERWAY_SIMULATOR_URL.")
 	case amount > p2papi.MaxAmount:
-		return problem.Invalid("currency", "Lemonway takes at most %d cents at once", p2papi.MaxAmount)
+		return problem.Invalid(field, "Lemonway takes at most %d cents at once", p2papi.MaxAmount)
 	}
 	return nil
 }

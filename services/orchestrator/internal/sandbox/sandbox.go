@@ -61,7 +61,7 @@ type Service struct {
 // Describe says what the sandbox can make.
 func (s *Service) Describe() (sandbox orchestratorapi.Sandbox) {
 	for _, currency := range money.Currencies {
-		if s.checkMoney(currency, 0) == nil {
+		if s.checkMoney(currency, "", 0) == nil {
 			sandbox.Currencies = append(sandbox.Currencies, currency)
 		}
 	}

@@ -45,7 +45,7 @@ func (s *Service) Users(ctx context.Context, call auth.Call, request orchestrato
 	if s.JWTSecret == "" {
 		return none, problem.New(http.StatusUnprocessableEntity, orchestratorapi.CodeNotConfigured, "Test users' tokens need LEDGERWAY_JWT_SECRET.")
 	}
-	if err := cmp.Or(s.checkMoney(request.Currency, request.Balance), s.Registrar.CheckStanding(ctx, model, request.Currency)); err != nil {
+	if err := cmp.Or(s.checkMoney(request.Currency, "balance", request.Balance), s.Registrar.CheckStanding(ctx, model, request.Currency)); err != nil {
 		return none, err
 	}
 	secret, replayed := request.PIN, true
