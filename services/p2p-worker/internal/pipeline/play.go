@@ -23,8 +23,9 @@ type claimed struct {
 
 // play claims P2Ps while ctx lasts, and makes their calls while work does.
 func (p *Pipeline) play(ctx, work context.Context) {
-	busy := make(chan struct{}, p.InFlight)
-	jobs, results := make(chan claimed, p.InFlight), make(chan queue.Move, queue.MaxBatch)
+	// Some are claimed ahead, so that a caller never waits for the database between two calls.
+	busy := make(chan struct{}, p.InFlight+p.InFlight/2)
+	jobs, results := make(chan claimed, cap(busy)), make(chan queue.Move, queue.MaxBatch)
 	var callers, finisher sync.WaitGroup
 	finisher.Go(func() { p.finish(context.WithoutCancel(work), results) })
 	for range p.InFlight {
@@ -42,9 +43,11 @@ func (p *Pipeline) play(ctx, work context.Context) {
 		case busy <- struct{}{}:
 			<-busy
 		case <-ctx.Done():
-		}
-		if loop.Sleep(ctx, p.Provider.Respite()); ctx.Err() != nil {
 			return false, nil
+		}
+		if respite := p.Provider.Respite(); respite > 0 {
+			loop.Sleep(ctx, respite)
+			return true, nil
 		}
 		free, deadline := min(cap(busy)-len(busy), queue.MaxBatch), CallDeadline(p.Lease)
 		items, err := claimer.Claim(work, free)

@@ -83,11 +83,9 @@ func (p Payer) play(ctx context.Context, payment *record, wait time.Duration) (t
 		if err != nil && problem.Refusal(err) == nil {
 			return wait, err
 		}
-		if payment.Refusal = pipeline.RefusalOf(ledgerapi.HoldResult{Hold: &hold, Refusal: problem.Refusal(err)}); payment.Refusal != nil {
-			return wait, nil
-		}
+		payment.Refusal = pipeline.RefusalOf(ledgerapi.HoldResult{Hold: &hold, Refusal: problem.Refusal(err)})
 	}
-	if state, err := pipeline.State(db); err != nil || state.Paused {
+	if state, err := pipeline.State(db); err != nil || state.Paused || !payment.open() {
 		return wait, err
 	}
 	result := p.Pipeline.Player.Play(ctx, attempt.Job{
