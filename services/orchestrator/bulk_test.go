@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -91,6 +92,17 @@ restrictions: [{crossBorder: true, reason: Not abroad.}]`)))
 	}
 	assert.Contains(t, refusal(w.upload(xafTreasury, "phone;amount\n"+local.Phone+";500")).Detail, "payerAccountId")
 	assert.Equal(t, before, w.footprint())
+
+	// A file that declares too many bytes is refused before any of it is sent.
+	unsent, end := io.Pipe()
+	defer end.Close()
+	request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, w.URL+"/v1/bulk-payments?country=CM&payerAccountId="+n.AccountID.String(), unsent))(t)
+	request.ContentLength = 32<<20 + 1
+	request.Header.Set("Authorization", "Bearer "+orchestratortest.Token(t, "fabrice", api.RoleFinance))
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	assert.Equal(t, http.StatusRequestEntityTooLarge, response.StatusCode)
 }
 
 func TestAFileThatWasPaidIsFlagged(t *testing.T) {

@@ -167,10 +167,10 @@ func TestADeadEndpointDelaysNoOther(t *testing.T) {
 	w.subscribed(api.EndpointRequest{URL: live.URL})
 	w.postDirectly()
 	w.eventually(func(c *assert.CollectT) { assert.Positive(c, dead.calls.Load()) })
-	for range 40 {
+	for range 200 {
 		w.postDirectly()
 	}
-	w.eventually(func(c *assert.CollectT) { assert.Len(c, live.accepted(), 41) })
+	w.eventually(func(c *assert.CollectT) { assert.Len(c, live.accepted(), 201) })
 	assert.Empty(t, w.deliveries(stuck, api.DeliveryDelivered))
 }
 

@@ -81,8 +81,10 @@ func (d *Desk) postEUR(ctx context.Context, job approvals.Job, request p2papi.Tr
 		return result{}, errors.New("an action in EUR needs LEDGERWAY_P2P_WORKER_URL")
 	}
 	request.ID = p2papi.WalletTransactionID(job.ID)
-	// With no key, each try is answered with the transfer as it now stands.
-	sent, err := d.Worker.Transfer(ctx, httpapi.Origin{Actor: job.Origin().Actor}, request)
+	sent, err := d.Worker.WalletTransaction(ctx, request.ID)
+	if problem.Is(err, problem.NotFound) {
+		sent, err = d.Worker.Transfer(ctx, httpapi.Origin{Actor: job.Origin().Actor}, request)
+	}
 	switch {
 	case err != nil:
 		return result{}, err

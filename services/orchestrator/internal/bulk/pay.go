@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/actions"
@@ -59,33 +60,54 @@ func (s *Service) pay(ctx context.Context, bulk record, current chunk) error {
 	return err
 }
 
-// payEUR also asks after the rows that were sent before: with no key, each is answered as it now stands.
+// payEUR asks after the rows first, and sends only those that the worker does not have.
 func (s *Service) payEUR(ctx context.Context, bulk record, open []*orchestratorapi.BulkRow, transfers []ledgerapi.TransferRequest) error {
 	if s.Worker == nil {
 		return errors.New("a file in EUR needs LEDGERWAY_P2P_WORKER_URL")
 	}
+	ids := make([]p2papi.WalletTransactionID, len(transfers))
+	search := p2papi.Search{PageQuery: httpapi.PageQuery{Limit: len(ids)}}
+	for i, t := range transfers {
+		ids[i] = id.Derive[p2papi.WalletTransactionID](t.ExternalID)
+		search.IDs = append(search.IDs, ids[i].String())
+	}
+	sent, err := s.Worker.WalletTransactions(ctx, search)
+	if err != nil {
+		return err
+	}
 	var batch p2papi.TransferBatchRequest
-	for _, t := range transfers {
-		batch.Transfers = append(batch.Transfers, p2papi.TransferRequest{
-			ID: id.Derive[p2papi.WalletTransactionID](t.ExternalID), Type: t.Type,
-			PayerAccountID: t.PayerAccountID, PayeeAccountID: t.PayeeAccountID, Amount: t.Amount, Note: t.Note, Limits: t.Limits,
+	var unsent []*orchestratorapi.BulkRow
+	for i, t := range transfers {
+		if at := slices.IndexFunc(sent.Items, func(found p2papi.WalletTransaction) bool { return found.ID == ids[i] }); at >= 0 {
+			follow(open[i], p2papi.Result{ID: ids[i], Status: sent.Items[at].Status, Refusal: sent.Items[at].Refusal})
+			continue
+		}
+		unsent, batch.Transfers = append(unsent, open[i]), append(batch.Transfers, p2papi.TransferRequest{
+			ID: ids[i], Type: t.Type, PayerAccountID: t.PayerAccountID, PayeeAccountID: t.PayeeAccountID, Amount: t.Amount, Note: t.Note, Limits: t.Limits,
 		})
+	}
+	if len(unsent) == 0 {
+		return nil
 	}
 	reply, err := s.Worker.TransferBatch(ctx, httpapi.Origin{Actor: httpapi.Actor(bulk.ApprovedBy)}, batch)
 	for i, result := range reply.Results {
-		if !result.ID.IsZero() {
-			open[i].Reference = result.ID.String()
-		}
-		switch result.Status {
-		case p2papi.StatusWaiting:
-			open[i].Status = orchestratorapi.RowProcessing
-		case p2papi.StatusConfirmed:
-			open[i].Status = orchestratorapi.RowPaid
-		default:
-			fail(open[i], actions.Declined(result.ID, result.Refusal))
-		}
+		follow(unsent[i], result)
 	}
 	return err
+}
+
+func follow(row *orchestratorapi.BulkRow, result p2papi.Result) {
+	if !result.ID.IsZero() {
+		row.Reference = result.ID.String()
+	}
+	switch result.Status {
+	case p2papi.StatusWaiting:
+		row.Status = orchestratorapi.RowProcessing
+	case p2papi.StatusConfirmed:
+		row.Status = orchestratorapi.RowPaid
+	default:
+		fail(row, actions.Declined(result.ID, result.Refusal))
+	}
 }
 
 func fail(row *orchestratorapi.BulkRow, refusal *problem.Problem) {

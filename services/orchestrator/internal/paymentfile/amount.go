@@ -42,8 +42,13 @@ func readAmount(typed string, currency money.Currency) (money.Amount, error) {
 }
 
 func minorUnits(typed string, currency money.Currency) (money.Amount, error) {
-	if scientific.MatchString(typed) {
-		return 0, errors.New("may have lost digits in the spreadsheet; write it in full")
+	if parts := scientific.FindStringSubmatch(typed); parts != nil {
+		// It is exact only if it shows every digit down to the minor unit.
+		exponent, err := strconv.ParseUint(parts[3], 10, 8)
+		if err != nil || len(parts[2]) < int(exponent)+currency.Decimals() {
+			return 0, errors.New("may have lost digits in the spreadsheet; write it in full")
+		}
+		return scale(parts[1]+parts[2][:exponent], parts[2][exponent:], currency)
 	}
 	spaced := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '\'' || r == '’' {
@@ -58,7 +63,7 @@ func minorUnits(typed string, currency money.Currency) (money.Amount, error) {
 	number := parts[2]
 	switch unit := parts[1] + parts[3]; {
 	case unit != "" && !names(unit, currency):
-		return 0, fmt.Errorf("is not in %s, the currency of the paying account", currency)
+		return 0, fmt.Errorf("is not a plain sum in %s, the currency of the paying account", currency)
 	case ambiguous.MatchString(number):
 		return 0, errors.New("is ambiguous: its mark may part thousands or decimals; write thousands with a space, or with nothing")
 	}

@@ -67,10 +67,14 @@ type reader struct {
 	Options
 	File
 	payments int
+	// cellBytes is what a workbook's cells would come to as CSV.
+	cellBytes int
 }
 
 func (r *reader) read(content []byte) error {
 	switch {
+	case len(content) == 0:
+		return unreadable("it is empty")
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
 		return r.readWorkbook(content)
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):

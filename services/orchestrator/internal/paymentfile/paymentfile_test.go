@@ -105,7 +105,7 @@ func TestAPayeeNamedTotalIsPaid(t *testing.T) {
 
 func TestDoubtsAreNamed(t *testing.T) {
 	for content, cause := range map[string]string{
-		"":                                                         "names the columns",
+		"":                                                         "it is empty",
 		"phone;amount\n;\n":                                        "has no payment",
 		"061234567;1500":                                           "names the columns",
 		"\xD0\xCF\x11\xE0xls":                                      "old .xls",
@@ -137,8 +137,8 @@ func TestDoubtsAreNamed(t *testing.T) {
 
 func TestAmounts(t *testing.T) {
 	for currency, typed := range map[money.Currency]map[string]money.Amount{
-		money.XAF: {"150000": 150_000, "1.500.000": 1_500_000, "1,500,000": 1_500_000, "1.500,00": 1500, "1'500": 1500, "XAF 1500": 1500, "1500F": 1500, "1 500 F CFA": 1500},
-		money.EUR: {"12": 1200, "12,5": 1250, "0.07": 7, "€1,234.56": 123_456, "1 234,56 €": 123_456, "1.234,56 EUR": 123_456, "19.9900": 1999},
+		money.XAF: {"150000": 150_000, "1,50000E+05": 150_000, "1.500.000": 1_500_000, "1,500,000": 1_500_000, "1.500,00": 1500, "1'500": 1500, "XAF 1500": 1500, "1500F": 1500, "1 500 F CFA": 1500},
+		money.EUR: {"12": 1200, "1.23456E+03": 123_456, "12,5": 1250, "0.07": 7, "€1,234.56": 123_456, "1 234,56 €": 123_456, "1.234,56 EUR": 123_456, "19.9900": 1999},
 	} {
 		for text, want := range typed {
 			amount, err := readAmount(text, currency)
@@ -146,7 +146,7 @@ func TestAmounts(t *testing.T) {
 			assert.Equal(t, want, amount, text)
 		}
 	}
-	for _, text := range []string{"0", "-5", "(5)", "5-", "1,500", "15.000", "1 50", "12,34,56", "1e3", "1,5E+05", "5 €", "$5", "15k", "5%", "#REF!", "1000000000000001", "99999999999999999999"} {
+	for _, text := range []string{"0", "-5", "(5)", "5-", "1,500", "15.000", "1 50", "12,34,56", "1e3", "1.0e-1", "1,5E+05", "5 €", "$5", "15k", "5%", "#REF!", "1000000000000001", "99999999999999999999"} {
 		_, err := readAmount(text, money.XAF)
 		assert.Error(t, err, text)
 	}

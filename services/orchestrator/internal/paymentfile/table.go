@@ -17,7 +17,7 @@ const maxTitleLines = 50
 var remark = regexp.MustCompile(`^\D*\pL{2}`)
 
 func noHeader() error {
-	return unreadable("none of its first %d lines names the columns; it needs one headed Téléphone or Phone, and one headed Montant or Amount", maxTitleLines)
+	return unreadable("none of its first %d lines names the columns; it needs a column headed Téléphone or Phone and one headed Montant or Amount, or else to be a bare JSON array", maxTitleLines)
 }
 
 // table reads the rows of a CSV file or a sheet: titles, the header, payments and totals.

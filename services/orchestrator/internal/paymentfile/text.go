@@ -17,7 +17,7 @@ import (
 
 var (
 	errMissing = errors.New("is missing")
-	scientific = regexp.MustCompile(`^[+-]?\d+([.,]\d+)?[eE][+-]?\d+$`)
+	scientific = regexp.MustCompile(`^(\d+)(?:[.,](\d+))?[eE]\+?(-?\d+)$`)
 )
 
 // decode returns UTF-8. A byte-order mark prevails over the charset.

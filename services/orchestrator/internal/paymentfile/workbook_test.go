@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,6 +92,15 @@ func TestAWorkbookThatUnpacksToTooMuchIsRefused(t *testing.T) {
 	whole := workbook(t, nil)
 	for part, size := range map[string]int{"xl/styles.xml": maxResidentBytes, sheetPart: 2 * maxElementBytes} {
 		assert.Contains(t, said(repacked(t, whole, part, func(xml string) string { return xml + strings.Repeat(" ", size) }), euros), problem.TooLarge)
+	}
+
+	// One long string is stored once, however many cells show it.
+	long := slices.Repeat([]string{strings.Repeat("x", 30_000)}, 1200)
+	for _, fill := range []func(*excelize.File) error{
+		func(book *excelize.File) error { return book.SetSheetRow("Mars", "E4", &long) },
+		func(book *excelize.File) error { return book.SetSheetCol("Mars", "E4", &long) },
+	} {
+		assert.Contains(t, said(workbook(t, fill), euros), problem.TooLarge)
 	}
 
 	var out bytes.Buffer
