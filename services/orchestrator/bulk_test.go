@@ -50,7 +50,7 @@ func TestAFileIsPreviewedApprovedAndPaid(t *testing.T) {
 	w, ctx := newWorld(t, brisk), t.Context()
 	n, a, b, full := w.network(0), w.client(0), w.client(0), w.basicClient(195_000)
 	before := w.seq()
-	bulk := w.uploaded(n.AccountID, "Salaires de mars;;;\r\nT\xe9l\xe9phone;Nom;Montant;Motif\r\n"+
+	bulk := w.uploaded(n.AccountID, "Paie de mars;;;\r\nT\xe9l\xe9phone;Nom;Montant;Motif\r\n"+
 		a.Phone+";N'Goma H\xe9l\xe8ne;150\xa0000;\"Salaire; mars\"\r\n"+b.Phone+";Mabiala;25 000,00 FCFA;=1+1\r\n"+full.Phone+";Samba;10000;\r\n;TOTAL;185 000;\r\n;;;\r\n")
 	assert.Equal(t, []any{3, money.Amount(185_000), money.Amount(1850)}, []any{bulk.Count, bulk.Total, bulk.Fees})
 	require.Len(t, bulk.Warnings, 1)

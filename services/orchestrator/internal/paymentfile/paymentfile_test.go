@@ -33,7 +33,7 @@ func said(content []byte, options Options) string {
 	return fmt.Sprint(file.Faults.Listed(), file.Warnings.Listed())
 }
 
-const payroll = `Salaires de mars;;;
+const payroll = `Paie de mars;;;
 Téléphone;Nom;Montant;Motif
 06 123 4567;N'Goma Hélène;150_000;"Salaire; mars"
 05 555 1233;Mabiala;25_000,00 FCFA;=1+1

@@ -25,7 +25,7 @@ func workbook(t *testing.T, edit func(*excelize.File) error) []byte {
 	require.NoError(t, err)
 	require.NoError(t, book.SetCellValue("Sheet1", "A1", "Notes"))
 	for cell, row := range map[string][]any{
-		"A1": {"Salaires de mars"}, "B3": {"Téléphone", "Nom", "Montant"},
+		"A1": {"Paie de mars"}, "B3": {"Téléphone", "Nom", "Montant"},
 		"B4": {242061234567, "Hélène", 19.989999999999995}, "B6": {"05 555 1233", "=1+1", "1 500,00 €"}, "C7": {"Total", 1519.99},
 	} {
 		require.NoError(t, book.SetSheetRow("Mars", cell, &row))

@@ -41,11 +41,12 @@ func (s *Service) Secret(ctx context.Context, id orchestratorapi.EndpointID) (se
 
 // signers returns the current secret's signer, then the replaced one's while it lasts and its key is known.
 func (s *Service) signers(e endpoint) (signers []*standardwebhooks.Webhook, _ error) {
-	for i, seed := range e.Seeds {
+	seeds := e.Seeds
+	if _, retired := s.Ring.Find(seeds[len(seeds)-1].KeyID); retired != nil || time.Since(seeds[0].MadeAt) > rotationOverlap {
+		seeds = seeds[:1]
+	}
+	for _, seed := range seeds {
 		secret, err := s.secretOf(seed)
-		if i > 0 && (err != nil || time.Since(e.Seeds[0].MadeAt) > rotationOverlap) {
-			break
-		}
 		if err != nil {
 			return nil, err
 		}
