@@ -20,7 +20,7 @@ type backOffice struct {
 }
 
 func (a *app) addBackOffice() error {
-	providers, err := topups.ParseProviders(a.config.TopUpSecrets)
+	providers, err := topups.ParseProviders("--top-up-secret", a.config.TopUpSecrets)
 	if err != nil {
 		return err
 	}

@@ -42,10 +42,12 @@ type Config struct {
 	RiskToken   string        `help:"Bearer token for the risk service."`
 	HookTimeout time.Duration `default:"5s" help:"How long to wait for the SMS gateway or the risk service."`
 
-	TopUpSecrets      []string       `name:"top-up-secret" help:"Mobile-money providers whose signed callbacks are believed, as NAME=whsec_..., separated by commas."`
-	WebhookNetworks   []netip.Prefix `name:"webhook-network" help:"Private networks, such as 10.0.0.0/8, to which webhooks may go, even over http."`
-	WebhookRetryDelay time.Duration  `default:"5s" help:"The wait after a webhook's first failure. Each further one is three times as long, up to 12 hours."`
-	JobInterval       time.Duration  `default:"500ms" help:"How often to look for approved actions, files to pay and events to send."`
+	TopUpSecrets         []string       `name:"top-up-secret" help:"Mobile-money providers whose signed callbacks are believed, as NAME=whsec_..., separated by commas."`
+	CardSecrets          []string       `name:"card-secret" help:"Card providers whose signed callbacks are believed, in the same form."`
+	LemonwayWebhookToken string         `help:"A secret that Lemonway puts in the URL of its webhooks. Without it they are refused."`
+	WebhookNetworks      []netip.Prefix `name:"webhook-network" help:"Private networks, such as 10.0.0.0/8, to which webhooks may go, even over http."`
+	WebhookRetryDelay    time.Duration  `default:"5s" help:"The wait after a webhook's first failure. Each further one is three times as long, up to 12 hours."`
+	JobInterval          time.Duration  `default:"500ms" help:"How often to look for approved actions, files to pay and events to send."`
 
 	SimulatorURL    string `name:"simulator-url" help:"In a sandbox, the Lemonway simulator's address, for EUR test money."`
 	SimulatorAPIKey string `name:"simulator-api-key" help:"The simulator's API key."`

@@ -65,7 +65,10 @@ func wire(ctx context.Context, config Config, db *postgres.DB) (*app, error) {
 	a.addPayments()
 	a.addSandbox()
 	a.addWebhooks()
-	return a, a.addBackOffice()
+	if err := a.addBackOffice(); err != nil {
+		return nil, err
+	}
+	return a, a.addLemonway()
 }
 
 func newApp(ctx context.Context, config Config, db *postgres.DB) (a *app, err error) {

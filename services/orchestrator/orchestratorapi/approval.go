@@ -95,8 +95,15 @@ type Party struct {
 
 // ActionResult points to what an action made.
 type ActionResult struct {
-	References []string `json:"references,omitempty" doc:"Of its transactions, in the order of the movements"`
-	ID         string   `json:"id,omitempty" doc:"Of the hold, wallet transaction or bulk payment"`
+	References []string      `json:"references,omitempty" doc:"Of its transactions, in the order of the movements"`
+	ID         string        `json:"id,omitempty" doc:"Of the hold, wallet transaction or bulk payment"`
+	Refused    []RefusedLine `json:"refused,omitempty" doc:"Of an action with many lines, those that were not paid"`
+}
+
+// RefusedLine is a line of an action that was not paid.
+type RefusedLine struct {
+	Index   int              `json:"index" doc:"From 0"`
+	Refusal *problem.Problem `json:"refusal"`
 }
 
 // ApprovalsQuery selects a page of actions, newest first.

@@ -83,6 +83,12 @@ func Busy() *Problem {
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }
 
+// IsVerdict tells a refusal that depends on the state of things, and is stored under the
+// request's key, from that of a malformed or misplaced request, which leaves no trace.
+func (p *Problem) IsVerdict() bool {
+	return p.Status == http.StatusUnprocessableEntity && p.Code != InvalidRequest && p.Code != KeyReused
+}
+
 // GetStatus implements huma.StatusError.
 func (p *Problem) GetStatus() int { return p.Status }
 

@@ -107,11 +107,6 @@ func conflict(code problem.Code, format string, args ...any) *problem.Problem {
 	return problem.New(http.StatusConflict, code, format, args...)
 }
 
-// isVerdict tells a refusal made by refuse from those of a malformed or misplaced request.
-func isVerdict(refusal *problem.Problem) bool {
-	return refusal.Status == http.StatusUnprocessableEntity && refusal.Code != problem.InvalidRequest && refusal.Code != problem.KeyReused
-}
-
 // CallerKey is an idempotency key and its owner.
 type CallerKey struct {
 	Caller httpapi.Actor

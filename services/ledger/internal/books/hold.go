@@ -98,7 +98,7 @@ func (c PlaceHold) place(b *Books, by Requester) (*ledgerapi.Hold, *problem.Prob
 		hold.Status, hold.Refusal, hold.Legs = ledgerapi.HoldRefused, refusal, nil
 		*b.Holds.edit(b, c.ID) = hold
 		b.record(ledgerapi.EventHoldRefused, c.ID, by, string(refusal.Code))
-		if !c.IntentID.IsZero() && isVerdict(refusal) {
+		if !c.IntentID.IsZero() && refusal.IsVerdict() {
 			b.fail(c.IntentID, refusal.Code, by, nil)
 		}
 		return nil, refusal

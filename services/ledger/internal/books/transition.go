@@ -114,7 +114,7 @@ func (c Transition) pay(b *Books, intent *Intent, by Requester) *problem.Problem
 	switch {
 	case refusal == nil:
 		b.succeed(c.Intent, receipt, by, c.Metadata)
-	case isVerdict(refusal):
+	case refusal.IsVerdict():
 		b.fail(c.Intent, refusal.Code, by, c.Metadata)
 	}
 	return refusal

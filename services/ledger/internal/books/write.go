@@ -49,7 +49,7 @@ func (w Write) Apply(b *Books) idempotency.Reply {
 	}
 	reply := idempotency.ReplyOf(status, body)
 	// A verdict is kept like a success, or a delayed copy of a refused request could still be paid.
-	if w.Key != "" && (refusal == nil || isVerdict(refusal)) {
+	if w.Key != "" && (refusal == nil || refusal.IsVerdict()) {
 		*b.Replies.edit(b, w.key()) = StoredReply{w.Fingerprint, reply, b.Head.Now.Add(idempotency.Lifetime)}
 	}
 	return reply

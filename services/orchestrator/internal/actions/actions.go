@@ -23,6 +23,9 @@ type (
 	result = orchestratorapi.ActionResult
 )
 
+// ErrNoWorker postpones an approved action in EUR. It is not a refusal, as another replica may have started it.
+var ErrNoWorker = errors.New("an action in EUR needs LEDGERWAY_P2P_WORKER_URL")
+
 // Desk holds what the actions need.
 type Desk struct {
 	*holders.Finder
@@ -77,8 +80,7 @@ func (d *Desk) post(ctx context.Context, job approvals.Job, as ledgerapi.Transac
 // postEUR has the pipeline make a transfer whose id is the job's, and follows it to its end.
 func (d *Desk) postEUR(ctx context.Context, job approvals.Job, request p2papi.TransferRequest) (result, error) {
 	if d.Worker == nil {
-		// Not a refusal: another replica may have started it.
-		return result{}, errors.New("an action in EUR needs LEDGERWAY_P2P_WORKER_URL")
+		return result{}, ErrNoWorker
 	}
 	request.ID = p2papi.WalletTransactionID(job.ID)
 	sent, err := d.Worker.WalletTransaction(ctx, request.ID)

@@ -28,7 +28,7 @@ type decisionInput struct {
 func Action[P orchestratorapi.Action](r *route.Router, service *approvals.Service, kind approvals.Kind[P]) approvals.Proposer[P] {
 	name := string((*new(P)).ActionKind())
 	op := route.Op{
-		ID: "propose-" + name, Path: "/v1/actions/" + name, Roles: kind.Roles, Status: http.StatusCreated,
+		ID: "propose-" + name, Path: "/v1/actions/" + name, Roles: kind.Roles, Status: http.StatusCreated, MaxBodyBytes: kind.MaxBodyBytes,
 		Summary: kind.Summary, Description: "Nothing happens until another operator approves.",
 	}
 	if kind.Urgent {

@@ -25,6 +25,8 @@ type Kind[P orchestratorapi.Action] struct {
 	Roles []orchestratorapi.Role
 	// Urgent runs it on the proposer's word alone. That is only for a precaution that moves no money.
 	Urgent bool
+	// MaxBodyBytes is set for a kind with many lines.
+	MaxBodyBytes int64
 	// Plan refuses parameters that cannot work, and otherwise says what they will do. It changes nothing.
 	Plan func(context.Context, P) (orchestratorapi.Effect, error)
 	// Run is called until it succeeds or returns a 4xx problem, at times by two replicas

@@ -102,6 +102,14 @@ func (k *Keys) Bind(ctx context.Context, request idempotency.Request) (idempoten
 	return k.store.Bind(ctx, request)
 }
 
+// Unbind frees a key whose request has turned out to be one that can have no effect.
+func (k *Keys) Unbind(ctx context.Context, request idempotency.Request) error {
+	_, err := k.db.Pool.Exec(ctx, `
+		DELETE FROM orchestrator.idempotency_keys WHERE key = $1 AND caller = $2 AND request_hash = $3 AND response_status = 0`,
+		string(request.Key), request.Caller, request.Fingerprint[:])
+	return err
+}
+
 // Replay returns the reply that Do stored, whose Status is 0 if there is none. It writes nothing.
 func (k *Keys) Replay(ctx context.Context, request idempotency.Request) (idempotency.Reply, error) {
 	reply, err := k.stored(ctx, request)

@@ -40,13 +40,13 @@ type Service struct {
 type Providers map[string][]*standardwebhooks.Webhook
 
 // ParseProviders reads settings of the form NAME=whsec_…. A name may come twice, while its secret is rotated.
-func ParseProviders(settings []string) (Providers, error) {
+func ParseProviders(flag string, settings []string) (Providers, error) {
 	providers := Providers{}
 	for i, setting := range settings {
 		name, secret, _ := strings.Cut(setting, "=")
 		verifier, err := standardwebhooks.NewWebhook(secret)
 		if err != nil || len(secret) < len("whsec_")+32 || len(name) > 64 || orchestratorapi.Subject(name).Check() != nil {
-			return nil, fmt.Errorf("--top-up-secret number %d must be a provider's name, =whsec_ and at least 24 bytes in base64", i+1)
+			return nil, fmt.Errorf("%s number %d must be a provider's name, =whsec_ and at least 24 bytes in base64", flag, i+1)
 		}
 		providers[name] = append(providers[name], verifier)
 	}
@@ -69,7 +69,7 @@ func (s *Service) Receive(ctx context.Context, call auth.Call, provider string, 
 	if notice.Currency.Backed() {
 		return idempotency.Reply{}, problem.Invalid("currency", "must be XAF or XOF")
 	}
-	call.Subject = actor(provider)
+	call.Subject = Actor(provider)
 	request := call.Request(notice)
 	if reply, err := s.Keys.Bind(ctx, request); err != nil || reply.Status != 0 {
 		return reply, err
@@ -86,8 +86,8 @@ func (s *Service) Receive(ctx context.Context, call auth.Call, provider string, 
 	})
 }
 
-// actor has a space, so that it is no person's subject.
-func actor(provider string) orchestratorapi.Subject {
+// Actor names a provider. It has a space, so that it is no person's subject.
+func Actor(provider string) orchestratorapi.Subject {
 	return orchestratorapi.Subject("provider " + provider)
 }
 
@@ -115,13 +115,13 @@ func (s *Service) store(ctx context.Context, provider string, notice orchestrato
 func (s *Service) book(ctx context.Context, topUp *orchestratorapi.TopUp) error {
 	treasury, suspense := ledgerapi.SystemAccount(ledgerapi.AccountTreasury, topUp.Currency), ledgerapi.SystemAccount(ledgerapi.AccountSuspense, topUp.Currency)
 	receipt := transfer(*topUp, orchestratorapi.TypeTopUpReceipt, treasury, suspense, "top-up:"+topUp.ID.String()+":in")
-	if _, err := s.Ledger.Transfer(ctx, httpapi.Origin{Actor: httpapi.Actor(actor(topUp.Provider))}, receipt); err != nil {
+	if _, err := s.Ledger.Transfer(ctx, httpapi.Origin{Actor: httpapi.Actor(Actor(topUp.Provider))}, receipt); err != nil {
 		return err
 	}
 	topUp.Status, topUp.Obstacle = orchestratorapi.TopUpUnmatched, fmt.Sprintf("Nobody with this number has an account in %s.", topUp.Currency)
 	if !topUp.AccountID.IsZero() {
 		exit := exitID(*topUp, ledgerapi.TransactionID{})
-		_, err := s.pay(ctx, approvals.OriginOf(actor(topUp.Provider), exit), transfer(*topUp, orchestratorapi.TypeTopUp, suspense, topUp.AccountID, exit))
+		_, err := s.pay(ctx, approvals.OriginOf(Actor(topUp.Provider), exit), transfer(*topUp, orchestratorapi.TypeTopUp, suspense, topUp.AccountID, exit))
 		if refusal := problem.Refusal(err); refusal != nil {
 			topUp.Obstacle = refusal.Detail
 		} else if topUp.Status, topUp.Obstacle = orchestratorapi.TopUpCredited, ""; err != nil {

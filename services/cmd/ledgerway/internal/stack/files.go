@@ -44,11 +44,16 @@ type Secrets struct {
 	JWTSecret        string `json:"jwtSecret"`
 	PINKey           string `json:"pinKey"`
 	SimulatorAPIKey  string `json:"simulatorApiKey"`
-	CallbackSecret   string `json:"callbackSecret"`
+	WebhookToken     string `json:"webhookToken"`
+	// ProviderSecret signs the callbacks of a provider called demo.
+	ProviderSecret string `json:"providerSecret"`
 }
 
 func loadSecrets(dir string) (secrets Secrets, err error) {
-	fresh, err := json.Marshal(Secrets{newSecret(), newSecret(), newSecret(), newSecret(), newSecret(), newSecret()}, jsontext.WithIndent("  "))
+	fresh, err := json.Marshal(Secrets{
+		DatabasePassword: newSecret(), ServiceToken: newSecret(), JWTSecret: newSecret(), PINKey: newSecret(),
+		SimulatorAPIKey: newSecret(), WebhookToken: newSecret(), ProviderSecret: "whsec_" + newSecret(), // which is valid base64
+	}, jsontext.WithIndent("  "))
 	if err != nil {
 		return secrets, err
 	}
@@ -65,6 +70,8 @@ func loadSecrets(dir string) (secrets Secrets, err error) {
 	}
 	return secrets, nil
 }
+
+func (s Secrets) provider() string { return "demo=" + s.ProviderSecret }
 
 func newSecret() string { return rand.Text() + rand.Text() }
 
@@ -125,6 +132,8 @@ func (s *Stack) WriteEnv(path, metricsURL string) error {
 		{"LEDGERWAY_SERVICE_TOKEN", s.ServiceToken},
 		{"LEDGERWAY_JWT_SECRET", s.JWTSecret},
 		{"LEDGERWAY_PIN_KEY", s.PINKey},
+		{"LEDGERWAY_TOP_UP_SECRET", s.provider()},
+		{"LEDGERWAY_CARD_SECRET", s.provider()},
 		{"LEDGERWAY_RULES", s.RulesFile},
 		{"LEDGERWAY_LEMONWAY_URL", provider.BaseURL()},
 		{"LEDGERWAY_LEMONWAY_TOKEN_URL", provider.TokenURL()},

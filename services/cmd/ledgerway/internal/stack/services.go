@@ -3,6 +3,7 @@ package stack
 import (
 	"context"
 	"net"
+	"net/netip"
 	"path/filepath"
 
 	"github.com/ledgerway/ledgerway/migrations"
@@ -17,12 +18,13 @@ import (
 )
 
 // services lists each service after those that it calls. A Config is filled in
-// only when its service starts, once their addresses are known.
+// only when its service starts, once every address is known.
 func (s *Stack) services(dir string, db *database, business rules.BusinessRules) []service {
 	tokens := httpapi.ServiceTokens{s.ServiceToken}
 	return []service{
 		{"Lemonway simulator", 3010, &s.SimulatorURL, func(ctx context.Context, listener net.Listener) error {
 			config := simulator.Config{APIKey: s.SimulatorAPIKey, DataDir: filepath.Join(dir, "lemonway")}
+			config.WebhookURL = s.URL + "/v1/lemonway-webhooks?token=" + s.WebhookToken
 			for _, wallet := range business.TechnicalWallets {
 				config.Seed.Wallets = append(config.Seed.Wallets, control.Wallet{ID: wallet.LemonwayID, Status: control.WalletTechnical})
 			}
@@ -48,6 +50,8 @@ func (s *Stack) services(dir string, db *database, business rules.BusinessRules)
 			config.JWTSecrets, config.PINKeys = []string{s.JWTSecret}, []string{s.PINKey}
 			config.SimulatorURL, config.SimulatorAPIKey = s.SimulatorURL, s.SimulatorAPIKey
 			config.SMSURL, config.SMSToken = s.SimulatorURL+"/_sim/sms", s.SimulatorAPIKey
+			config.TopUpSecrets, config.CardSecrets, config.LemonwayWebhookToken = []string{s.provider()}, []string{s.provider()}, s.WebhookToken
+			config.WebhookNetworks = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 			return orchestrator.Run(ctx, config, listener)
 		}},
 	}

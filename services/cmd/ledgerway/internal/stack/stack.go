@@ -67,8 +67,17 @@ func Run(ctx context.Context, config Config, use func(context.Context, *Stack) e
 
 	ctx, fail := context.WithCancel(ctx)
 	defer fail()
-	for _, next := range s.services(config.Dir, db, businessRules) {
-		stop, startErr := next.start(ctx, config, fail)
+	services := s.services(config.Dir, db, businessRules)
+	listeners := make([]net.Listener, len(services))
+	for i, next := range services {
+		if listeners[i], err = config.Listen(next.usualPort); err != nil {
+			return err
+		}
+		defer listeners[i].Close()
+		*next.url = URL(listeners[i])
+	}
+	for i, next := range services {
+		stop, startErr := next.start(ctx, listeners[i], fail)
 		// Each is stopped before those that it depends on, so that it can drain.
 		defer func() { err = errors.Join(err, stop()) }()
 		if startErr != nil {
@@ -87,12 +96,7 @@ type service struct {
 }
 
 // start returns once the service is ready. It calls fail if the service ends.
-func (s service) start(ctx context.Context, config Config, fail func()) (stop func() error, err error) {
-	listener, err := config.Listen(s.usualPort)
-	if err != nil {
-		return func() error { return nil }, err
-	}
-	*s.url = URL(listener)
+func (s service) start(ctx context.Context, listener net.Listener, fail func()) (stop func() error, err error) {
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	ended := make(chan error, 1)
 	go func() {

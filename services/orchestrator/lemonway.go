@@ -1,0 +1,31 @@
+package orchestrator
+
+import (
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/api"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/investing"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/topups"
+)
+
+func (a *app) addLemonway() error {
+	cardProviders, err := topups.ParseProviders("--card-secret", a.config.CardSecrets)
+	if err != nil {
+		return err
+	}
+	s := &investing.Service{Desk: a.desk, Keys: a.keys, Users: a.users, PINs: a.pins}
+	api.Investing(a.router, s)
+	api.Pipeline(a.router, s)
+	api.EuroCallbacks(a.router, s, cardProviders, a.config.LemonwayWebhookToken)
+
+	api.Action(a.router, a.approvals, s.PurchaseRefund())
+	api.Action(a.router, a.approvals, s.GiftCardRefund())
+	api.Action(a.router, a.approvals, s.ReferralReward())
+	api.Action(a.router, a.approvals, s.BoostedGains())
+	api.Action(a.router, a.approvals, s.Coupons())
+	api.Action(a.router, a.approvals, s.TaxRefund())
+	api.Action(a.router, a.approvals, s.AssetTransfer())
+	api.Action(a.router, a.approvals, s.Instalment())
+	api.Action(a.router, a.approvals, s.TransferRetry())
+	api.Action(a.router, a.approvals, s.TransferResolution())
+	api.Action(a.router, a.approvals, s.AccountDeletion())
+	return nil
+}
