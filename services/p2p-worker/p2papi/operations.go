@@ -115,7 +115,7 @@ type Reconciliation struct {
 	Wallets          int64                `json:"wallets"`
 	Transfers        int64                `json:"transfers"`
 	DiscrepancyCount int64                `json:"discrepancyCount"`
-	Discrepancies    []Discrepancy        `json:"discrepancies" gorm:"serializer:json" doc:"The first thousand"`
+	Discrepancies    []Finding            `json:"discrepancies" gorm:"serializer:json" doc:"The first thousand"`
 	Error            string               `json:"error,omitempty" doc:"Why it was aborted"`
 }
 
@@ -135,8 +135,8 @@ const (
 	OrphanHold         DiscrepancyKind = "orphan_hold"
 )
 
-// Discrepancy is one finding of a reconciliation.
-type Discrepancy struct {
+// Finding is one discrepancy that a reconciliation found.
+type Finding struct {
 	Kind       DiscrepancyKind `json:"kind"`
 	LemonwayID LemonwayID      `json:"lemonwayId"`
 	Reference  string          `json:"reference,omitempty" doc:"Of the transfer concerned"`

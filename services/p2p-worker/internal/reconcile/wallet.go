@@ -48,11 +48,11 @@ type walletCheck struct {
 	wallet   p2papi.Wallet
 	since    time.Time
 	expected map[ledgerapi.HoldID]transfer
-	found    []p2papi.Discrepancy
+	found    []p2papi.Finding
 }
 
 func (c *walletCheck) flag(kind p2papi.DiscrepancyKind, reference, format string, args ...any) {
-	c.found = append(c.found, p2papi.Discrepancy{
+	c.found = append(c.found, p2papi.Finding{
 		Kind: kind, LemonwayID: c.wallet.LemonwayID, Reference: httpapi.Clean(reference, 100), Detail: httpapi.Clean(fmt.Sprintf(format, args...), 500),
 	})
 }
