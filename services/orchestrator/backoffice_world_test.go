@@ -78,12 +78,14 @@ func (w *world) executed(action api.Action) api.Approval {
 	return approval
 }
 
-// settle waits until no action or file is running.
+// settle waits until no action, file, wallet transaction or deletion is running.
 func (w *world) settle() {
 	w.t.Helper()
 	w.eventually(func(c *assert.CollectT) {
 		assert.Zero(c, w.db.Int(w.t, `SELECT (SELECT count(*) FROM orchestrator.approvals WHERE status = 'approved')
-			+ (SELECT count(*) FROM orchestrator.bulk_payments WHERE status = 'running')`))
+			+ (SELECT count(*) FROM orchestrator.bulk_payments WHERE status = 'running')
+			+ (SELECT count(*) FROM p2p.wallet_transactions WHERE status = 'waiting')
+			+ (SELECT count(*) FROM p2p.wallets WHERE status IN ('deleting', 'closing'))`))
 	})
 }
 

@@ -202,7 +202,11 @@ var writes = map[string]func(w *world) write{
 }
 
 // keyless says why a write route takes no client key, and which test shows that it is safe to repeat.
-var keyless = map[string]string{"receive-top-up": "it is signed, and the provider's reference is its key: TestATopUpIsCreditedOnce"}
+var keyless = map[string]string{
+	"receive-top-up":           "it is signed, and the provider's reference is its key: TestATopUpIsCreditedOnce",
+	"receive-card-payment":     "likewise: TestACardPaymentIsCreditedOnce",
+	"receive-lemonway-webhook": "it changes nothing by itself: TestLemonwaysWebhookIsOnlyAHint",
+}
 
 func floatWrite(w *world, path string) write {
 	n := w.network(50_000)
@@ -234,16 +238,21 @@ func (w *world) footprint() [2]int64 {
 }
 
 func TestIdempotencyIsAlikeOnEveryWriteRoute(t *testing.T) {
-	w := newWorld(t)
+	w := newEuroWorld(t, brisk)
 	for _, op := range w.operations() {
 		if op.method == http.MethodGet || keyless[op.ID] != "" {
 			continue
 		}
 		t.Run(op.ID, func(t *testing.T) {
-			require.Contains(t, writes, op.ID, "add %s %s to writes", op.method, op.path)
-			inner := *w
+			inner := *w.world
 			inner.t = t
-			request := writes[op.ID](&inner)
+			var request write
+			if prepare, inEUR := euroWrites[op.ID]; inEUR {
+				request = prepare(euroWorld{&inner, w.sim, w.worker})
+			} else {
+				require.Contains(t, writes, op.ID, "add %s %s to writes", op.method, op.path)
+				request = writes[op.ID](&inner)
+			}
 			require.Regexp(t, "^"+pathParameter.ReplaceAllString(op.path, `[^/]+`)+`(\?|$)`, request.path)
 			checkIdempotency(&inner, request)
 		})

@@ -36,7 +36,7 @@ func topUpFor(phone string, amount money.Amount) api.TopUpNotice {
 }
 
 // notify calls as the provider momo. change may alter the signed request.
-func notify(t *testing.T, baseURL, secret string, notice api.TopUpNotice, change ...func(*http.Request)) api.Response {
+func notify(t *testing.T, baseURL, secret string, notice any, change ...func(*http.Request)) api.Response {
 	t.Helper()
 	body, now := must(json.Marshal(notice))(t), time.Now()
 	request := must(http.NewRequestWithContext(t.Context(), http.MethodPost, baseURL+"/v1/providers/momo/top-ups", bytes.NewReader(body)))(t)

@@ -23,7 +23,7 @@ type (
 )
 
 // action is a kind of action that the worker carries out. It counts as executed once the pipeline
-// has taken it; a payment that Lemonway then refuses comes back to operators there.
+// has taken it; money that is owed and cannot be paid comes back to operators there.
 func action[P orchestratorapi.Action](s *Service, summary string, roles []orchestratorapi.Role,
 	plan func(context.Context, P) (effect, error), run func(context.Context, approvals.Job, P) (result, error),
 ) approvals.Kind[P] {
@@ -46,7 +46,7 @@ func action[P orchestratorapi.Action](s *Service, summary string, roles []orches
 
 // taken is the result of an action that is one wallet transaction.
 func taken(t p2papi.WalletTransaction, err error) (result, error) {
-	if err == nil && t.Status == p2papi.StatusDeclined {
+	if err == nil && t.Status == p2papi.StatusDeclined && t.Attention == "" {
 		err = actions.Declined(t.ID, t.Refusal)
 	}
 	return result{ID: t.ID.String()}, err
@@ -56,7 +56,7 @@ func taken(t p2papi.WalletTransaction, err error) (result, error) {
 func takenMany(reply p2papi.BatchReply, err error) (result, error) {
 	var outcome result
 	for line, item := range reply.Results {
-		if item.Refusal != nil {
+		if item.ID.IsZero() {
 			outcome.Refused = append(outcome.Refused, orchestratorapi.RefusedLine{Index: line, Refusal: item.Refusal})
 		}
 	}
