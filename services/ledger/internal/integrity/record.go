@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -79,6 +80,8 @@ func Observe(pool *pgxpool.Pool) metric.Registration {
 	found := telemetry.Must(meter.Int64ObservableGauge("ledgerway.integrity.check.discrepancies",
 		metric.WithDescription("Discrepancies that the last integrity check found")))
 	return telemetry.Must(meter.RegisterCallback(func(ctx context.Context, observer metric.Observer) error {
+		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+		defer cancel()
 		var seconds float64
 		var count int64
 		rows, _ := pool.Query(ctx, `
@@ -89,6 +92,10 @@ func Observe(pool *pgxpool.Pool) metric.Registration {
 			observer.ObserveInt64(found, count)
 			return nil
 		})
-		return err
+		if err != nil {
+			// The process's other metrics matter most when its database is down.
+			slog.WarnContext(ctx, "the last integrity check could not be read", "error", err)
+		}
+		return nil
 	}, age, found))
 }
