@@ -1,21 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/ledgerway/ledgerway/loadtest/internal/bench"
+	"github.com/ledgerway/ledgerway/loadtest/internal/check"
+	"github.com/ledgerway/ledgerway/loadtest/internal/meter"
+	"github.com/ledgerway/ledgerway/loadtest/internal/report"
 	"github.com/ledgerway/ledgerway/loadtest/internal/target"
 )
 
 type benchCommand struct {
 	Target target.Config `embed:""`
 	Bench  bench.Config  `embed:""`
-	JSON   string        `name:"json" placeholder:"FILE" help:"Write the result to this file too."`
+	Limits report.Limits `embed:""`
+	Files  report.Files  `embed:""`
 }
 
 func (c benchCommand) Run(ctx context.Context) error {
@@ -23,22 +26,25 @@ func (c benchCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := bench.Run(ctx, sandbox, c.Bench)
+	measure := meter.New()
+	stop := measure.Show(os.Stderr, "payments")
+	result, err := bench.Run(ctx, sandbox, c.Bench, measure)
+	stop()
 	if err != nil {
 		return err
 	}
 	fmt.Println(result)
-	if c.JSON != "" {
-		encoded, err := json.Marshal(result, jsontext.WithIndent("  "))
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(c.JSON, append(encoded, '\n'), 0o644); err != nil {
-			return err
-		}
+
+	found := report.Report{
+		Title: "Ledgerway bench, " + string(result.Workload), Verdict: check.Pass,
+		Unit: "payments", Done: result.Payments, Failed: result.Errors, Reading: result.Reading, Result: result,
 	}
-	if result.Errors > 0 {
-		return fmt.Errorf("%d requests failed; the first: %s", result.Errors, result.FirstError)
+	c.Limits.MaxErrors = cmp.Or(c.Limits.MaxErrors, new(int64))
+	if found.Thresholds, found.Reason = c.Limits.Judge(result.Reading, result.Errors); found.Reason != "" {
+		if result.FirstError != "" {
+			found.Reason += "; the first error: " + result.FirstError
+		}
+		found.Verdict, err = check.Fail, errors.New(found.Reason)
 	}
-	return nil
+	return errors.Join(err, c.Files.Write(found))
 }

@@ -13,13 +13,17 @@ import (
 )
 
 type cli struct {
-	Version kong.VersionFlag `env:"-" help:"Print the version."`
-	Bench   benchCommand     `cmd:"" help:"Measure throughput and latency."`
+	Version     kong.VersionFlag   `env:"-" help:"Print the version."`
+	Bench       benchCommand       `cmd:"" help:"Measure throughput and latency."`
+	DoubleSpend doubleSpendCommand `cmd:"" help:"Try to spend money twice, and check the books. Exits 0 for pass, 1 for fail and 2 for inconclusive."`
+	Check       checkCommand       `cmd:"" help:"Check a saved history again."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// The first signal ends the run in good order; a second ends the process.
+	context.AfterFunc(ctx, stop)
 	command := kong.Parse(&cli{},
 		kong.Name("ledgerway-load"),
 		kong.Description("Puts a Ledgerway sandbox under load."),

@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/ledgerway/ledgerway/loadtest/internal/meter"
 	"github.com/ledgerway/ledgerway/loadtest/internal/target"
+	"github.com/ledgerway/ledgerway/services/platform/loop"
 )
 
 // Workload is a kind of load.
@@ -31,6 +34,7 @@ type Config struct {
 	Workload Workload      `default:"spread" enum:"spread,hot,pair,batch,intent,lemonway" help:"One of ${enum}."`
 	Clients  int           `default:"64" help:"Requests in flight."`
 	Duration time.Duration `default:"10s" help:"How long to measure."`
+	Rate     float64       `help:"Arrivals a second, with latency counted from when each was due. Without it, each client sends as soon as it is answered."`
 	Accounts int           `help:"How many accounts take part. By default 10,000; 10 for pair, 1,000 for intent and 5,000 for lemonway."`
 
 	FirstPINs       bool          `name:"first-pins" help:"For intent: each user pays only once, so every PIN is hashed."`
@@ -42,30 +46,39 @@ type Config struct {
 type Result struct {
 	Workload   Workload `json:"workload"`
 	Clients    int      `json:"clients"`
-	Seconds    float64  `json:"seconds"`
+	Rate       float64  `json:"rate,omitzero"`
 	Payments   int64    `json:"payments"`
-	PerSecond  float64  `json:"perSecond"`
-	P50Ms      float64  `json:"p50Ms"`
-	P99Ms      float64  `json:"p99Ms"`
 	Errors     int64    `json:"errors"`
 	FirstError string   `json:"firstError,omitempty"`
+	// Shed counts the errors that were a refusal of overload, with Retry-After.
+	Shed int64 `json:"shed"`
+	// Unsent counts the arrivals for which no client was free before the end.
+	Unsent int64 `json:"unsent"`
+	meter.Reading
 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("%s: %.0f a second, p50 %.2f ms, p99 %.2f ms, %d errors (%d clients, %.1f s)",
+	line := fmt.Sprintf("%s: %.0f a second, p50 %.2f ms, p99 %.2f ms, %d errors (%d clients, %.1f s)",
 		r.Workload, r.PerSecond, r.P50Ms, r.P99Ms, r.Errors, r.Clients, r.Seconds)
+	if r.Rate > 0 {
+		line += fmt.Sprintf("; of %.0f arrivals a second, %d in all were shed and %d never sent", r.Rate, r.Shed, r.Unsent)
+	}
+	return line
 }
 
 // Run makes the accounts that a workload needs, and measures it.
-func Run(ctx context.Context, sandbox *target.Sandbox, config Config) (Result, error) {
+func Run(ctx context.Context, sandbox *target.Sandbox, config Config, measure *meter.Meter) (Result, error) {
 	config.Accounts = cmp.Or(config.Accounts, map[Workload]int{Pair: 10, Intent: 1000, Lemonway: 5000}[config.Workload], 10_000)
 	if config.Clients < 1 || config.Duration <= 0 || config.Accounts < 2 || config.Backlog < 1 {
 		return Result{}, errors.New("--clients, --duration and --backlog must be positive, and --accounts at least 2")
 	}
+	if config.Rate < 0 || config.Rate > 0 && config.Workload == Lemonway {
+		return Result{}, errors.New("--rate must be positive, and does not apply to the lemonway workload")
+	}
 	prepare := transfers
 	switch config.Workload {
 	case Lemonway:
-		return drainBacklog(ctx, sandbox, config)
+		return drainBacklog(ctx, sandbox, config, measure)
 	case Intent:
 		prepare = intents
 	default:
@@ -74,7 +87,7 @@ func Run(ctx context.Context, sandbox *target.Sandbox, config Config) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	return closedLoop(ctx, config, newClient), nil
+	return drive(ctx, config, newClient, measure), nil
 }
 
 // step makes one request or flow, and returns how many payments that was.
@@ -83,27 +96,53 @@ type step func() (payments int, err error)
 // errExhausted ends a client that has nothing left to send.
 var errExhausted = errors.New("no work is left")
 
-// closedLoop has each client take its next step as soon as the last is answered.
-func closedLoop(ctx context.Context, config Config, newClient func(n int) step) Result {
+// drive has each client take its next step as soon as the last is answered or, at a fixed rate, when the
+// next arrival is due. Latency then counts from that moment, so a stall shows in every arrival that it delays.
+func drive(ctx context.Context, config Config, newClient func(n int) step, measure *meter.Meter) Result {
+	steps := make([]step, config.Clients)
+	for n := range steps {
+		steps[n] = newClient(n)
+	}
+	started := measure.Start()
 	ctx, cancel := context.WithTimeout(ctx, config.Duration)
 	defer cancel()
-	tally := newTally()
+	var arrivals, sent, shed atomic.Int64
 	var clients sync.WaitGroup
-	for n := range config.Clients {
-		next := newClient(n)
+	for _, next := range steps {
 		clients.Go(func() {
 			for ctx.Err() == nil {
-				sent := time.Now()
+				due := time.Now()
+				if config.Rate > 0 {
+					due = started.Add(time.Duration(float64(arrivals.Add(1)-1) / config.Rate * float64(time.Second)))
+					if loop.Sleep(ctx, time.Until(due)); ctx.Err() != nil {
+						return
+					}
+					sent.Add(1)
+				}
 				payments, err := next()
 				if errors.Is(err, errExhausted) {
 					return
+				} else if errors.Is(err, errShed) {
+					shed.Add(1)
 				}
-				tally.add(payments, time.Since(sent), err)
+				measure.Add(payments, time.Since(due), err)
 			}
 		})
 	}
 	clients.Wait()
-	return tally.result(config, time.Since(tally.started))
+	elapsed := time.Since(started)
+	result := resultOf(config, measure, elapsed)
+	result.Shed, result.Unsent = shed.Load(), max(0, int64(config.Rate*min(elapsed, config.Duration).Seconds())-sent.Load())
+	return result
+}
+
+func resultOf(config Config, measure *meter.Meter, elapsed time.Duration) Result {
+	payments, failed, first := measure.Counts()
+	result := Result{Workload: config.Workload, Clients: config.Clients, Rate: config.Rate, Payments: payments, Errors: failed, Reading: measure.Read(elapsed)}
+	if first != nil {
+		result.FirstError = first.Error()
+	}
+	return result
 }
 
 // twoOf picks two different indexes below n.

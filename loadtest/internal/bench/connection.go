@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -9,6 +11,9 @@ import (
 	"github.com/google/uuid"
 	"github.com/valyala/fasthttp"
 )
+
+// errShed is a request that the deployment turned away, saying when to come back.
+var errShed = errors.New("status 503: overloaded")
 
 // connection is one client's link to one replica. It uses fasthttp because the
 // driver often shares its cores with what it measures.
@@ -39,6 +44,9 @@ func (c *connection) post(path, token string, body []byte) ([]byte, error) {
 		return nil, err
 	}
 	if status := c.response.StatusCode(); status >= http.StatusMultipleChoices {
+		if len(c.response.Header.Peek("Retry-After")) > 0 && bytes.Contains(c.response.Body(), []byte(`"overloaded"`)) {
+			return nil, errShed
+		}
 		return nil, fmt.Errorf("%s: status %d: %.300s", path, status, c.response.Body())
 	}
 	return c.response.Body(), nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/ledgerway/ledgerway/loadtest/internal/meter"
 	"github.com/ledgerway/ledgerway/loadtest/internal/target"
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
@@ -41,7 +42,7 @@ func intents(ctx context.Context, sandbox *target.Sandbox, config Config) (func(
 
 	// A returning payer is one whose PIN the replica has seen lately.
 	for _, url := range sandbox.URLs {
-		if warmUp := closedLoop(ctx, Config{Clients: 8, Duration: time.Hour}, eachUserOnce([]string{url})); warmUp.Errors > 0 {
+		if warmUp := drive(ctx, Config{Clients: 8, Duration: time.Hour}, eachUserOnce([]string{url}), meter.New()); warmUp.Errors > 0 {
 			return nil, fmt.Errorf("have each user pay once: %s", warmUp.FirstError)
 		}
 	}

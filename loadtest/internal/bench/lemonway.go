@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ledgerway/ledgerway/loadtest/internal/meter"
 	"github.com/ledgerway/ledgerway/loadtest/internal/target"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
@@ -21,7 +22,7 @@ import (
 var benchOrigin = httpapi.Origin{Actor: "ledgerway-load"}
 
 // drainBacklog pauses the pipeline, queues a backlog, and times it from the moment that the pipeline resumes.
-func drainBacklog(ctx context.Context, sandbox *target.Sandbox, config Config) (_ Result, err error) {
+func drainBacklog(ctx context.Context, sandbox *target.Sandbox, config Config, measure *meter.Meter) (_ Result, err error) {
 	if sandbox.P2PWorkerURL == "" || sandbox.ServiceToken() == "" {
 		return Result{}, errors.New("the lemonway workload calls the P2P worker directly: give --p2p-worker-url and --service-token")
 	}
@@ -43,6 +44,7 @@ func drainBacklog(ctx context.Context, sandbox *target.Sandbox, config Config) (
 		return Result{}, err
 	}
 	backlog, queueErr := queueBacklog(ctx, worker, users, config.Backlog)
+	measure.Start()
 	resumed, err := worker.Resume(context.WithoutCancel(ctx), benchOrigin, why)
 	if err = errors.Join(queueErr, err); err != nil {
 		return Result{}, err
@@ -53,7 +55,7 @@ func drainBacklog(ctx context.Context, sandbox *target.Sandbox, config Config) (
 	}
 
 	// Times are the worker's own, so polling adds nothing to them.
-	tally, elapsed := newTally(), time.Duration(0)
+	var times []time.Duration
 	for ids := range slices.Chunk(backlog, p2papi.MaxIDsPerRead) {
 		page, err := worker.WalletTransactions(ctx, p2papi.Search{IDs: ids, PageQuery: httpapi.PageQuery{Limit: len(ids)}})
 		if err != nil {
@@ -62,17 +64,21 @@ func drainBacklog(ctx context.Context, sandbox *target.Sandbox, config Config) (
 		for _, item := range page.Items {
 			switch took := item.SettledAt.Sub(resumed.ChangedAt); {
 			case item.Status == p2papi.StatusDeclined:
-				tally.add(0, 0, fmt.Errorf("wallet transaction %s was declined", item.ID))
+				measure.AddPast(0, fmt.Errorf("wallet transaction %s was declined", item.ID))
 			case item.Status == p2papi.StatusConfirmed && took <= config.Duration:
-				tally.add(1, took, nil)
-				elapsed = max(elapsed, took)
+				times = append(times, took)
 			}
 		}
+	}
+	slices.Sort(times)
+	var elapsed time.Duration
+	for _, elapsed = range times {
+		measure.AddPast(elapsed, nil)
 	}
 	if !drained || elapsed == 0 {
 		elapsed = config.Duration
 	}
-	return tally.result(config, elapsed), nil
+	return resultOf(config, measure, elapsed), nil
 }
 
 // queueBacklog returns once every transfer has its funds held, and waits only to be played.

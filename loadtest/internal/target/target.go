@@ -27,7 +27,7 @@ const PIN orchestratorapi.PIN = "482913"
 
 // Sandbox is a deployment that is known to hold only test money.
 type Sandbox struct {
-	Config
+	Reach
 	Operator *orchestratorapi.Client
 }
 
@@ -36,13 +36,13 @@ func Connect(ctx context.Context, config Config) (*Sandbox, error) {
 	if len(config.URLs) == 0 || config.Token == "" {
 		return nil, errors.New("give the deployment's --url and an operator's --token, or source the env file of `ledgerway dev`")
 	}
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	sandbox := &Sandbox{Config: config, Operator: orchestratorapi.NewClient(config.URLs[0], config.Token)}
-	if _, err := sandbox.Operator.Sandbox(ctx); err != nil {
-		return nil, fmt.Errorf("%s is not a sandbox that this token can use: %w", config.URLs[0], err)
+	reach, err := preflight(ctx, config)
+	if err != nil {
+		return nil, err
 	}
-	return sandbox, nil
+	return &Sandbox{Reach: reach, Operator: reach.Orchestrators[0]}, nil
 }
 
 // ServiceToken returns the token for the internal APIs, or "".

@@ -1,0 +1,178 @@
+// Package history is the evidence of a run: what clients asked and heard, and what the books then held.
+// It never holds a PIN, a token or a gift card's code.
+package history
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
+	"github.com/ledgerway/ledgerway/services/platform/money"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
+	"github.com/ledgerway/ledgerway/simulator/control"
+)
+
+// Trial is one round of one scenario. Its accounts are new, so it can be judged on its own.
+type Trial struct {
+	Scenario string    `json:"scenario"`
+	Round    int       `json:"round"`
+	Started  time.Time `json:"started"`
+	// Skipped says what was out of reach.
+	Skipped string `json:"skipped,omitempty"`
+	// Gaps say what could not be done or read.
+	Gaps []string `json:"gaps,omitempty"`
+	// Operations counts the scenario's writes, each once however often it was sent, and each item of a batch.
+	Operations int64 `json:"operations"`
+	// Requests and FailedRequests count every attempt, including those that set up and read back.
+	Requests       int64 `json:"requests"`
+	FailedRequests int64 `json:"failedRequests"`
+
+	Quota Quota `json:"quota,omitzero"`
+	// MaxGuesses is how many wrong PINs may be evaluated.
+	MaxGuesses int `json:"maxGuesses,omitzero"`
+	// Tolerated are the refusals that the scenario provokes, and whose timing cannot be judged.
+	Tolerated []problem.Code `json:"tolerated,omitempty"`
+
+	Payments []*Payment `json:"payments,omitempty"`
+	Accounts []*Account `json:"accounts,omitempty"`
+	// BooksRead says that every account and wallet was read to its end.
+	BooksRead bool     `json:"booksRead"`
+	Wallets   []Wallet `json:"wallets,omitempty"`
+}
+
+// Quota is something scarce other than money: a limit, a code or a stock.
+type Quota struct {
+	Name string `json:"name"`
+	Size int64  `json:"size"`
+	// Refusal is the code of a request for which too little is left.
+	Refusal problem.Code `json:"refusal,omitempty"`
+}
+
+// Payment is money that a client meant to move once at most.
+type Payment struct {
+	// Tag is how the books name it: the id of its intent or hold, or else its description.
+	Tag string `json:"tag,omitempty"`
+	// Payer and Payee are zero where the account is not the trial's own.
+	Payer  ledgerapi.AccountID `json:"payer,omitzero"`
+	Payee  ledgerapi.AccountID `json:"payee,omitzero"`
+	Amount money.Amount        `json:"amount"`
+	Fee    money.Amount        `json:"fee,omitzero"`
+	// Uses is how much of the quota it takes.
+	Uses  int64  `json:"uses,omitzero"`
+	Calls []Call `json:"calls"`
+	// Legs are all the entries of its transaction, signed. They are read where a fee left the trial's accounts.
+	Legs []money.Balance `json:"legs,omitempty"`
+}
+
+// Step is what a request asks for.
+type Step string
+
+// The steps.
+const (
+	Create  Step = "create"
+	Verify  Step = "verify-pin"
+	Guess   Step = "guess-pin"
+	Pay     Step = "pay"
+	Hold    Step = "hold"
+	Capture Step = "capture"
+	Release Step = "release"
+	Cancel  Step = "cancel"
+	Read    Step = "read"
+)
+
+// Micros is a time since the trial started, on the client's monotonic clock.
+type Micros int64
+
+// Call is one attempt at a request, and its reply.
+type Call struct {
+	Step     Step   `json:"step"`
+	Key      string `json:"key,omitempty"`
+	Replica  int    `json:"replica,omitzero"`
+	Sent     Micros `json:"sentUs"`
+	Answered Micros `json:"answeredUs"`
+	// Status is 0 if no answer came.
+	Status    int          `json:"status"`
+	Code      problem.Code `json:"code,omitempty"`
+	State     string       `json:"state,omitempty"`
+	Reference string       `json:"reference,omitempty"`
+	// Digest is the CRC-32 of the reply's bytes.
+	Digest uint32 `json:"digest,omitzero"`
+}
+
+// Claim is what a reply says of a payment.
+type Claim int
+
+// The claims.
+const (
+	Silent   Claim = iota
+	Accepted       // under way
+	Paid
+	Unpaid // for good
+)
+
+// Definite tells an answer from a failure after which the request must be sent again.
+func (c Call) Definite() bool {
+	return c.Status != 0 && c.Status < http.StatusInternalServerError && c.Status != http.StatusTooManyRequests
+}
+
+// Succeeded reports a 2xx.
+func (c Call) Succeeded() bool { return c.Status/100 == 2 }
+
+// Stored reports whether the deployment promises to give this reply again under the same key.
+func (c Call) Stored() bool {
+	return c.Succeeded() || (&problem.Problem{Status: c.Status, Code: c.Code}).IsVerdict()
+}
+
+// Claim reads the reply as a client would.
+func (c Call) Claim() Claim {
+	if !c.Succeeded() {
+		if c.Stored() || c.Code == ledgerapi.CodeIntentExpired {
+			return Unpaid
+		}
+		return Silent
+	}
+	switch c.State {
+	case "SUCCEEDED", "captured", "confirmed", "claimable":
+		return Paid
+	case "PROCESSING", "open", "waiting", "waiting_for_p2p_creation", "waiting_for_contract_creation", "purchasing":
+		return Accepted
+	case "FAILED", "CANCELED", "EXPIRED", "released", "declined", "refunded", "void":
+		return Unpaid
+	}
+	if c.Reference != "" {
+		return Paid
+	}
+	return Silent
+}
+
+// Account is one of the trial's accounts. All but ID, Opening and Wallet is the ledger's word.
+type Account struct {
+	ID ledgerapi.AccountID `json:"id"`
+	// Opening is the test money that was asked for.
+	Opening money.Balance `json:"opening"`
+	// Wallet is the Lemonway wallet behind a EUR account.
+	Wallet    string        `json:"wallet,omitempty"`
+	Balance   money.Balance `json:"balance"`
+	Frozen    money.Balance `json:"frozen,omitzero"`
+	OpenHolds []string      `json:"openHolds,omitempty"`
+	Entries   []Entry       `json:"entries"`
+}
+
+// FundingTag is the tag of test money.
+const FundingTag = "funding"
+
+// Entry is a line of the ledger. A debit's amount is negative.
+type Entry struct {
+	Tag       string        `json:"tag"`
+	Reference string        `json:"reference"`
+	Amount    money.Balance `json:"amount"`
+	After     money.Balance `json:"after"`
+	Fee       bool          `json:"fee,omitzero"`
+}
+
+// Wallet is Lemonway's book: a balance, and the P2Ps that moved it, oldest first.
+type Wallet struct {
+	ID        string                `json:"id"`
+	Balance   money.Balance         `json:"balance"`
+	Transfers []control.Transaction `json:"transfers"`
+}
