@@ -14,6 +14,19 @@ CREATE TABLE ledger_wallet.balance_integrity_checks (
     discrepancies     jsonb       NOT NULL DEFAULT '[]'
 );
 
+-- Totals for charts. A background job adds to them, outside the gate, from the events after activity_head.
+CREATE TABLE ledger_wallet.activity (
+    step         text                   NOT NULL,
+    starts_at    timestamptz            NOT NULL,
+    currency     ledger_wallet.currency NOT NULL,
+    transactions bigint                 NOT NULL,
+    failures     bigint                 NOT NULL,
+    volume       numeric                NOT NULL,
+    PRIMARY KEY (step, starts_at, currency)
+);
+CREATE TABLE ledger_wallet.activity_head (seq bigint NOT NULL);
+INSERT INTO ledger_wallet.activity_head VALUES (0);
+
 -- The guards that should be in force, and each time that one was seen not to be.
 CREATE TABLE ledger_wallet.guards (name text PRIMARY KEY, definition text NOT NULL);
 CREATE TABLE ledger_wallet.guard_changes (

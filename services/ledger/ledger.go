@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/ledgerway/ledgerway/services/ledger/internal/activity"
 	"github.com/ledgerway/ledgerway/services/ledger/internal/integrity"
 	"github.com/ledgerway/ledgerway/services/ledger/internal/reader"
 	"github.com/ledgerway/ledgerway/services/ledger/internal/routes"
@@ -58,6 +59,8 @@ func Run(ctx context.Context, config Config, listener net.Listener) error {
 	}, config.ServiceTokens.Require)
 	routes.AddWrites(server, w, config.IntentLifetime)
 	routes.AddReads(server, r)
+	rollup := activity.Rollup{Pool: db.Pool}
+	routes.AddActivity(server, rollup)
 	gauges := integrity.Observe(db.Pool)
 	defer func() { _ = gauges.Unregister() }()
 
@@ -70,6 +73,7 @@ func Run(ctx context.Context, config Config, listener net.Listener) error {
 	workers.Go(func() { w.Run(working) })
 	workers.Go(func() { loop.Every(working, "expire intents", config.SweepInterval, chores.ExpireIntents) })
 	workers.Go(func() { loop.Every(working, "purge keys", config.SweepInterval, chores.PurgeKeys) })
+	workers.Go(func() { loop.Every(working, "total activity", config.SweepInterval, rollup.Advance) })
 	workers.Go(func() {
 		loop.Every(working, "daily integrity check", time.Minute, func(ctx context.Context) (bool, error) {
 			return false, integrity.Daily(ctx, db.Pool)
