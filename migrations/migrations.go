@@ -10,9 +10,9 @@ import (
 	"io/fs"
 	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -41,17 +41,23 @@ type Options struct {
 	Roles map[Schema]string
 	// Sandbox marks the database as one for test money. Only empty books can be marked.
 	Sandbox bool
+	// Wait is how long to wait for a database that cannot be reached yet.
+	Wait time.Duration
 }
 
-// Up brings every schema up to date. Several callers may run it at once.
+// Up brings every schema up to date. Several callers may run it at once,
+// and a schema that is newer than this build is left as it is.
 func Up(ctx context.Context, ownerURL string, options Options) error {
 	config, err := pgxpool.ParseConfig(ownerURL)
 	if err != nil {
 		return fmt.Errorf("database URL: %w", err)
 	}
-	db := stdlib.OpenDB(*config.ConnConfig)
+	db := sql.OpenDB(impatientConnector{stdlib.GetConnector(*config.ConnConfig)})
 	defer db.Close()
+	return persist(ctx, options.Wait, func() error { return up(ctx, db, options) })
+}
 
+func up(ctx context.Context, db *sql.DB, options Options) error {
 	// A transaction's lock, unlike a session's, also works through a pooler.
 	turn, err := db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
@@ -64,7 +70,7 @@ func Up(ctx context.Context, ownerURL string, options Options) error {
 
 	if options.Sandbox {
 		// Books that cannot become a sandbox are refused before anything is changed.
-		if err := markSandbox(ctx, db); err != nil && !isUndefined(err) {
+		if err := markSandbox(ctx, db); err != nil && sqlState(err) != undefinedTable {
 			return err
 		}
 	}
@@ -84,12 +90,6 @@ func Up(ctx context.Context, ownerURL string, options Options) error {
 		}
 	}
 	return warnIfUnlogged(ctx, db)
-}
-
-func isUndefined(err error) bool {
-	const undefinedTable = "42P01"
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && failure.Code == undefinedTable
 }
 
 func warnIfUnlogged(ctx context.Context, db *sql.DB) error {

@@ -15,6 +15,7 @@ import (
 type Config struct {
 	URLs            []string `name:"url" placeholder:"URL" help:"The orchestrator: one address, or one for each replica."`
 	Token           string   `help:"An operator's token."`
+	JWTSecrets      []string `name:"jwt-secret" placeholder:"SECRET" help:"The sandbox's shared secret, with which to sign a token if none is given."`
 	LedgerURLs      []string `name:"ledger-url" placeholder:"URL" help:"The ledger: one address, or one for each replica."`
 	P2PWorkerURL    string   `name:"p2p-worker-url" env:"LEDGERWAY_P2P_WORKER_URL" placeholder:"URL" help:"The P2P worker."`
 	ServiceTokens   []string `name:"service-token" placeholder:"TOKEN" help:"A token for the ledger and the P2P worker."`
@@ -33,6 +34,13 @@ type Sandbox struct {
 
 // Connect refuses a deployment that is not a sandbox, as test money stays in the books for ever.
 func Connect(ctx context.Context, config Config) (*Sandbox, error) {
+	if config.Token == "" && len(config.JWTSecrets) > 0 {
+		operator := orchestratorapi.Identity{Subject: "ledgerway-load", Roles: []orchestratorapi.Role{orchestratorapi.RoleCompliance, orchestratorapi.RoleFinance}}
+		var err error
+		if config.Token, err = orchestratorapi.SignToken(config.JWTSecrets[0], operator, time.Now().AddDate(0, 0, 7)); err != nil {
+			return nil, err
+		}
+	}
 	if len(config.URLs) == 0 || config.Token == "" {
 		return nil, errors.New("give the deployment's --url and an operator's --token, or source the env file of `ledgerway dev`")
 	}

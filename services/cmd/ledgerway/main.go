@@ -25,6 +25,8 @@ type cli struct {
 	Migrate migrateCommand `cmd:"" group:"Tools" help:"Bring the database up to date."`
 	Token   tokenCommand   `cmd:"" group:"Tools" help:"Sign a token with the shared secret."`
 	Check   checkCommand   `cmd:"" group:"Tools" help:"Verify the books. Exits 1 on any discrepancy, and 2 if they cannot be read."`
+	Secrets secretsCommand `cmd:"" group:"Tools" help:"Make or verify the Kubernetes Secrets of a deployment."`
+	Smoke   smokeCommand   `cmd:"" group:"Tools" help:"Check that services are ready and, in a sandbox, make a payment."`
 }
 
 func main() {

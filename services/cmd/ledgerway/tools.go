@@ -12,15 +12,16 @@ import (
 )
 
 type migrateCommand struct {
-	DatabaseURL      string `env:"DATABASE_URL" required:"" help:"PostgreSQL URL, as the owner of the schemas."`
-	LedgerRole       string `help:"An existing role to grant what the ledger needs."`
-	OrchestratorRole string `help:"An existing role to grant what the orchestrator needs."`
-	P2PWorkerRole    string `name:"p2p-worker-role" env:"LEDGERWAY_P2P_WORKER_ROLE" help:"An existing role to grant what the P2P worker needs."`
-	Sandbox          bool   `help:"Mark the database, for good, as one for test money. Its books must be empty."`
+	DatabaseURL      string        `env:"DATABASE_URL" required:"" help:"PostgreSQL URL, as the owner of the schemas."`
+	LedgerRole       string        `help:"An existing role to grant what the ledger needs."`
+	OrchestratorRole string        `help:"An existing role to grant what the orchestrator needs."`
+	P2PWorkerRole    string        `name:"p2p-worker-role" env:"LEDGERWAY_P2P_WORKER_ROLE" help:"An existing role to grant what the P2P worker needs."`
+	Sandbox          bool          `help:"Mark the database, for good, as one for test money. Its books must be empty."`
+	Wait             time.Duration `env:"-" default:"0s" help:"How long to wait for a database that cannot be reached yet."`
 }
 
 func (c migrateCommand) Run(ctx context.Context) error {
-	err := migrations.Up(ctx, c.DatabaseURL, migrations.Options{Sandbox: c.Sandbox, Roles: map[migrations.Schema]string{
+	err := migrations.Up(ctx, c.DatabaseURL, migrations.Options{Sandbox: c.Sandbox, Wait: c.Wait, Roles: map[migrations.Schema]string{
 		migrations.Ledger: c.LedgerRole, migrations.Orchestrator: c.OrchestratorRole, migrations.P2P: c.P2PWorkerRole,
 	}})
 	if err == nil {
