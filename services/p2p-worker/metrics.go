@@ -25,14 +25,14 @@ func observe(db *postgres.DB) (stop func(), err error) {
 		instruments = append(instruments, instrument)
 		return instrument
 	}
-	depth := gauge("p2p.queue.depth", "", "Waiting wallet transactions, by their next step")
-	oldest := gauge("p2p.queue.oldest_age", "s", "Age of the oldest waiting wallet transaction")
-	needsOperator := gauge("p2p.needs_operator", "", "Items that need an operator")
-	paused := gauge("p2p.paused", "", "1 while no P2P is sent")
-	age := gauge("p2p.reconciliation.age", "s", "Time since the last reconciliation ended")
-	passed := gauge("p2p.reconciliation.passed", "", "1 if the last reconciliation passed")
-	discrepancies := gauge("p2p.reconciliation.discrepancies", "", "What the last reconciliation found")
-	settled := telemetry.Must(meter.Int64ObservableCounter("p2p.settled", metric.WithDescription("Wallet transactions ended, by status")))
+	depth := gauge("ledgerway.p2p.queue.depth", "", "Waiting wallet transactions, by their next step")
+	oldest := gauge("ledgerway.p2p.queue.oldest_age", "s", "Age of the oldest waiting wallet transaction")
+	needsOperator := gauge("ledgerway.p2p.needs_operator", "", "Items that need an operator")
+	paused := gauge("ledgerway.p2p.paused", "", "1 while no P2P is sent")
+	age := gauge("ledgerway.p2p.reconciliation.age", "s", "Time since the last reconciliation ended")
+	passed := gauge("ledgerway.p2p.reconciliation.passed", "", "1 if the last reconciliation passed")
+	discrepancies := gauge("ledgerway.p2p.reconciliation.discrepancies", "", "What the last reconciliation found")
+	settled := telemetry.Must(meter.Int64ObservableCounter("ledgerway.p2p.settled", metric.WithDescription("Wallet transactions ended, by status")))
 
 	registration, err := meter.RegisterCallback(func(ctx context.Context, o metric.Observer) error {
 		ctx, cancel := context.WithTimeout(ctx, 3*time.Second)

@@ -74,8 +74,8 @@ func TestMetricsShowTheQueueAndTheLastReconciliation(t *testing.T) {
 			}
 		}
 	}
-	assert.Subset(t, values, map[string]int64{"p2p.queue.depth step=play": 2, "p2p.paused ": 1, "p2p.reconciliation.passed ": 1, "p2p.needs_operator ": 0})
-	assert.GreaterOrEqual(t, values["p2p.queue.oldest_age "], int64(3599))
-	assert.Positive(t, values["p2p.provider.call.duration call=send,outcome=succeeded"])
-	assert.Contains(t, values, "p2p.reconciliation.age ")
+	assert.Subset(t, values, map[string]int64{"ledgerway.p2p.queue.depth step=play": 2, "ledgerway.p2p.paused ": 1, "ledgerway.p2p.reconciliation.passed ": 1, "ledgerway.p2p.needs_operator ": 0})
+	assert.GreaterOrEqual(t, values["ledgerway.p2p.queue.oldest_age "], int64(3599))
+	assert.Positive(t, values["ledgerway.p2p.provider.call.duration call=send,outcome=succeeded"])
+	assert.Contains(t, values, "ledgerway.p2p.reconciliation.age ")
 }

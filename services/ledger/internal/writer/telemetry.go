@@ -40,7 +40,7 @@ type metrics struct {
 
 func newMetrics() metrics {
 	meter := otel.Meter("ledger")
-	return metrics{
+	m := metrics{
 		size: telemetry.Must(meter.Int64Histogram("ledgerway.batch.size", metric.WithDescription("Commands in a committed batch"),
 			metric.WithExplicitBucketBoundaries(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024))),
 		duration: telemetry.Must(meter.Float64Histogram("ledgerway.batch.duration", metric.WithUnit("s"),
@@ -50,6 +50,9 @@ func newMetrics() metrics {
 		transactions: telemetry.Must(meter.Int64Counter("ledgerway.transactions", metric.WithDescription("Transactions committed"))),
 		retries:      telemetry.Must(meter.Int64Counter("ledgerway.batch.retries", metric.WithDescription("Batches rolled back and tried again"))),
 	}
+	// A counter that appeared only with its first retry would show no increase.
+	m.retries.Add(context.Background(), 0)
+	return m
 }
 
 func (m metrics) record(ctx context.Context, f batchFacts, transactions int) {

@@ -51,7 +51,7 @@ type Player struct {
 
 // NewPlayer returns a player. A technical wallet that Lemonway does not know is a fault of configuration, not a refusal.
 func NewPlayer(provider *lemonway.Client, policy Policy, technical map[p2papi.LemonwayID]bool) *Player {
-	return &Player{policy, provider, technical, telemetry.Must(otel.Meter("p2p").Float64Histogram("p2p.provider.call.duration",
+	return &Player{policy, provider, technical, telemetry.Must(otel.Meter("p2p").Float64Histogram("ledgerway.p2p.provider.call.duration",
 		metric.WithUnit("s"), metric.WithDescription("Sends and searches of P2Ps at Lemonway, by outcome"), telemetry.SecondsBuckets))}
 }
 
