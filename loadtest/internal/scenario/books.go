@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"time"
 
@@ -77,7 +76,11 @@ func (t *trial) readBook(path string) request {
 
 func (t *trial) readAccount(account *history.Account, withFee map[string]*history.Payment) error {
 	path := "/accounts/" + account.ID.String()
-	for query := (url.Values{"limit": {"1000"}, "oldestFirst": {"true"}}); ; {
+	query := httpapi.PageQuery{Limit: httpapi.MaxPageSize}.Values()
+	if t.Reach.NoLedger == nil {
+		query.Set("oldestFirst", "true") // as the sandbox API always gives them
+	}
+	for {
 		page, err := fetch[httpapi.Page[line]](t, t.readBook(path+"/entries?"+query.Encode()))
 		if err != nil {
 			return err
