@@ -34,6 +34,7 @@ func (a *API) transactionRoutes() {
 		}, a.holdBatch)
 
 	getOne(a, route("getWalletTransaction", "/wallet-transactions/{id}", "Read a wallet transaction"), queue.Read)
+	getOne(a, route("getWalletTransactionTrace", "/wallet-transactions/{id}/trace", "Read which trace follows a wallet transaction"), queue.TraceOf)
 	get(a, route("searchWalletTransactions", "/wallet-transactions", "Search the wallet transactions"), queue.Search)
 }
 
