@@ -5,7 +5,9 @@ import (
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/api"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/approvals"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/bulk"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/console"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/holders"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/investing"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/reports"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/topups"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/webhooks"
@@ -17,6 +19,9 @@ type backOffice struct {
 	desk      *actions.Desk
 	bulk      *bulk.Service
 	reports   *reports.Service
+	topUps    *topups.Service
+	investing *investing.Service
+	forms     []console.Form
 }
 
 func (a *app) addBackOffice() error {
@@ -29,29 +34,29 @@ func (a *app) addBackOffice() error {
 	a.desk = &actions.Desk{Finder: finder, Worker: a.worker, Rules: a.rules}
 	a.bulk = bulk.New(a.desk, a.keys)
 	a.reports = &reports.Service{Finder: finder, Wallets: a.wallets}
-	topUps := &topups.Service{Desk: a.desk, Keys: a.keys, Providers: providers}
+	a.topUps = &topups.Service{Desk: a.desk, Keys: a.keys, Providers: providers}
 
-	api.Action(a.router, a.approvals, a.desk.Issuance())
-	api.Action(a.router, a.approvals, a.desk.Recall())
-	api.Action(a.router, a.approvals, a.desk.Destruction())
-	api.Action(a.router, a.approvals, a.desk.CommissionDistribution())
-	api.Action(a.router, a.approvals, a.desk.Reversal(topUps.Reopen))
-	api.Action(a.router, a.approvals, a.desk.Adjustment())
-	api.Action(a.router, a.approvals, a.desk.FreezeFunds())
-	api.Action(a.router, a.approvals, a.desk.ReleaseFunds())
-	api.Action(a.router, a.approvals, a.desk.BlockAccount())
-	api.Action(a.router, a.approvals, a.desk.UnblockAccount())
-	api.Action(a.router, a.approvals, topUps.Assignment())
-	api.Action(a.router, a.approvals, topUps.Return())
-	api.Action(a.router, a.approvals, a.bulk.Payment())
+	offer(a, a.desk.Issuance())
+	offer(a, a.desk.Recall())
+	offer(a, a.desk.Destruction())
+	offer(a, a.desk.CommissionDistribution())
+	offer(a, a.desk.Reversal(a.topUps.Reopen))
+	offer(a, a.desk.Adjustment())
+	offer(a, a.desk.FreezeFunds())
+	offer(a, a.desk.ReleaseFunds())
+	offer(a, a.desk.BlockAccount())
+	offer(a, a.desk.UnblockAccount())
+	offer(a, a.topUps.Assignment())
+	offer(a, a.topUps.Return())
+	offer(a, a.bulk.Payment())
 
 	api.Approvals(a.router, a.approvals, a.db)
-	api.TopUps(a.router, topUps)
+	api.TopUps(a.router, a.topUps)
 	api.Bulk(a.router, a.bulk)
 	api.Reports(a.router, a.reports)
 	a.every("run approved actions", a.config.JobInterval, a.approvals.RunNext)
 	a.every("pay files", a.config.JobInterval, a.bulk.RunNext)
-	a.every("finish top-ups", 10*a.config.JobInterval, topUps.Resume)
+	a.every("finish top-ups", 10*a.config.JobInterval, a.topUps.Resume)
 	return nil
 }
 

@@ -12,6 +12,7 @@ func (a *app) addLemonway() error {
 		return err
 	}
 	s := &investing.Service{Desk: a.desk, Keys: a.keys, Users: a.users, PINs: a.pins}
+	a.investing = s
 	api.Investing(a.router, s)
 	api.Pipeline(a.router, s)
 	api.EuroCallbacks(a.router, s, cardProviders, a.config.LemonwayWebhookToken)
@@ -24,8 +25,8 @@ func (a *app) addLemonway() error {
 	api.Action(a.router, a.approvals, s.TaxRefund())
 	api.Action(a.router, a.approvals, s.AssetTransfer())
 	api.Action(a.router, a.approvals, s.Instalment())
-	api.Action(a.router, a.approvals, s.TransferRetry())
-	api.Action(a.router, a.approvals, s.TransferResolution())
+	offer(a, s.TransferRetry())
+	offer(a, s.TransferResolution())
 	api.Action(a.router, a.approvals, s.AccountDeletion())
 	return nil
 }

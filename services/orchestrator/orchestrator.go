@@ -30,6 +30,8 @@ type Config struct {
 	OIDCAudience   string   `name:"oidc-audience" help:"The aud claim that the provider's tokens must have."`
 	OIDCRolesClaim string   `name:"oidc-roles-claim" default:"roles" help:"Where the provider's tokens list roles, such as realm_access.roles."`
 
+	ConsoleConfig `embed:""`
+
 	PINKeys        []string      `name:"pin-key" help:"Keys behind PINs, OTPs and cash-out codes, separated by commas. The first is current; PINs move to it as they are used."`
 	PINConcurrency int           `name:"pin-concurrency" help:"PIN hashes computed at once, at 19 MiB each. Half the cores, up to 4, if 0."`
 	MaxAttempts    int           `default:"5" help:"Wrong PINs, or wrong OTPs, in a row that lock a user out."`
@@ -54,7 +56,7 @@ type Config struct {
 	SimulatorEnv    string `default:"default" help:"The simulator's world that the P2P worker uses."`
 
 	TrustedProxies []netip.Prefix `name:"trusted-proxy" help:"Networks, such as 10.0.0.0/8, of the proxies whose X-Forwarded-For is believed."`
-	MaxInFlight    int64          `default:"2048" help:"Requests that may be in progress; further ones get 503."`
+	MaxInFlight    int64          `default:"2048" help:"Requests that may be in progress; further ones get 503. New intents get it from a quarter of this."`
 	DrainDelay     time.Duration  `default:"0s" help:"How long to go on serving after readiness fails, at shutdown."`
 }
 

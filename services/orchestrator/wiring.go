@@ -61,6 +61,7 @@ func wire(ctx context.Context, config Config, db *postgres.DB) (*app, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.noteTraces()
 	a.addPeople()
 	a.addPayments()
 	a.addSandbox()
@@ -68,7 +69,10 @@ func wire(ctx context.Context, config Config, db *postgres.DB) (*app, error) {
 	if err := a.addBackOffice(); err != nil {
 		return nil, err
 	}
-	return a, a.addLemonway()
+	if err := a.addLemonway(); err != nil {
+		return nil, err
+	}
+	return a, a.addConsole()
 }
 
 func newApp(ctx context.Context, config Config, db *postgres.DB) (a *app, err error) {

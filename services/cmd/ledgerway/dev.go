@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/ledgerway/ledgerway/services/cmd/ledgerway/internal/seed"
 	"github.com/ledgerway/ledgerway/services/cmd/ledgerway/internal/stack"
 )
 
@@ -14,6 +15,7 @@ type devCommand struct {
 	Data        string     `default:".ledgerway" placeholder:"DIR" type:"path" help:"Where the data, the secrets, the rules and the env file are kept (default: ${default})."`
 	DatabaseURL string     `env:"DATABASE_URL" help:"An empty database to use, in place of a private PostgreSQL in DIR."`
 	FreePorts   bool       `help:"Pick free ports. Otherwise the usual ones are tried first."`
+	NoSeed      bool       `help:"Leave the books empty. Otherwise the first start makes some activity to look at."`
 	LogLevel    slog.Level `default:"info" help:"debug, info, warn or error."`
 }
 
@@ -25,12 +27,19 @@ func (c devCommand) Run(ctx context.Context) error {
 	}
 	return observed(ctx, "ledgerway", c.LogLevel, metrics, func() error {
 		return stack.Run(ctx, config, func(ctx context.Context, s *stack.Stack) error {
+			if err := seed.Once(ctx, s, c.Data, !c.NoSeed); err != nil {
+				return err
+			}
+			links, err := s.SignInLinks()
+			if err != nil {
+				return err
+			}
 			envFile := filepath.Join(c.Data, "env")
 			if err := s.WriteEnv(envFile, stack.URL(metrics)); err != nil {
 				return err
 			}
 			defer os.Remove(envFile)
-			fmt.Printf(devBanner, s.URL, s.LedgerURL, s.P2PWorkerURL, s.SimulatorURL, stack.URL(metrics), stack.Quote(envFile))
+			fmt.Printf(devBanner, s.URL, s.LedgerURL, s.P2PWorkerURL, s.SimulatorURL, stack.URL(metrics), stack.Quote(envFile), links[0], links[1])
 			<-ctx.Done()
 			return nil
 		})
@@ -44,6 +53,13 @@ const devBanner = `Ledgerway is ready. This is a sandbox: its money is not real.
   P2P worker          %[3]s
   Lemonway simulator  %[4]s
   Metrics             %[5]s/metrics
+
+Sign in to the console as two operators, the second in a private window. Each link works
+once, within 15 minutes; "ledgerway token --link" makes others.
+
+  operator-1  %[7]s
+
+  operator-2  %[8]s
 
 In another terminal, make two users with 10,000 XAF each:
 

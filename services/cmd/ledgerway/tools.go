@@ -35,15 +35,20 @@ type tokenCommand struct {
 	Subject    orchestratorapi.Subject `env:"-" required:"" help:"Who the token is for."`
 	Roles      []orchestratorapi.Role  `env:"-" required:"" aliases:"role" help:"Among client, agent, master_agent, compliance and finance."`
 	Phone      string                  `env:"-" help:"A verified phone number, with which a client can enrol on their own."`
-	Lifetime   time.Duration           `env:"-" default:"1h" help:"How long the token is valid."`
+	Lifetime   time.Duration           `env:"-" default:"1h" help:"How long the token is valid. A link lasts 15 minutes at most."`
+	Link       bool                    `env:"-" help:"Print a link that signs an operator in to the console, once, in place of a token."`
+	URL        string                  `name:"url" env:"LEDGERWAY_PUBLIC_URL,LEDGERWAY_URL" default:"http://localhost:3004" help:"Where the browser reaches the orchestrator, for --link."`
 }
 
 func (c tokenCommand) Run() error {
 	if len(c.JWTSecrets) == 0 || c.Lifetime <= 0 {
 		return errors.New("--jwt-secret must not be empty, and --lifetime must be positive")
 	}
-	token, err := orchestratorapi.SignToken(c.JWTSecrets[0],
-		orchestratorapi.Identity{Subject: c.Subject, Roles: c.Roles, Phone: c.Phone}, time.Now().Add(c.Lifetime))
+	identity := orchestratorapi.Identity{Subject: c.Subject, Roles: c.Roles, Phone: c.Phone}
+	token, err := orchestratorapi.SignToken(c.JWTSecrets[0], identity, time.Now().Add(c.Lifetime))
+	if c.Link {
+		token, err = orchestratorapi.SignInLink(c.URL, c.JWTSecrets[0], identity, time.Now().Add(min(c.Lifetime, orchestratorapi.LinkLifetime)))
+	}
 	if err == nil {
 		fmt.Println(token)
 	}

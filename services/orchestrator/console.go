@@ -1,0 +1,78 @@
+package orchestrator
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/api"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/approvals"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/console"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/console/inquiry"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/console/session"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/hook"
+	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
+)
+
+// ConsoleConfig is the settings of the operators' console.
+type ConsoleConfig struct {
+	PublicURL        string   `name:"public-url" help:"Where browsers reach the orchestrator, such as https://pay.example.com. Sign-in by OpenID Connect needs it."`
+	OIDCClientID     string   `name:"oidc-client-id" help:"The console's client at the OpenID Connect provider. Without it, operators sign in by link."`
+	OIDCClientSecret string   `name:"oidc-client-secret" help:"That client's secret, if it has one."`
+	OIDCScopes       []string `name:"oidc-scope" help:"Scopes to ask for besides openid, so that the access token has the API's audience and the roles."`
+	TraceURL         string   `name:"trace-url" help:"The address of a trace in your tracing system, with {traceId} in it."`
+}
+
+func (c Config) checkConsole() error {
+	for flag, address := range map[string]string{"public-url": c.PublicURL, "trace-url": c.TraceURL} {
+		if err := hook.CheckURL(address); address != "" && err != nil {
+			return fmt.Errorf("--%s %w", flag, err)
+		}
+	}
+	switch {
+	case c.TraceURL != "" && !strings.Contains(c.TraceURL, "{traceId}"):
+		return errors.New("--trace-url must contain {traceId}")
+	case c.OIDCClientID != "" && (c.PublicURL == "" || c.OIDCKeySetURL == ""):
+		return errors.New("--oidc-client-id needs --public-url and --oidc-key-set-url too")
+	}
+	return nil
+}
+
+// offer adds a kind of action to the API and to the console.
+func offer[P orchestratorapi.Action](a *app, kind approvals.Kind[P]) {
+	a.forms = append(a.forms, console.FormOf(api.Action(a.router, a.approvals, kind)))
+}
+
+// noteTraces must come before the routes of payments are added.
+func (a *app) noteTraces() {
+	if a.config.TraceURL != "" {
+		a.router.Server.Engine.Use(inquiry.NoteTraces(a.db))
+	}
+}
+
+func (a *app) addConsole() error {
+	zone, err := time.LoadLocation(a.rules.TimeZone)
+	if err := cmp.Or(err, a.config.checkConsole()); err != nil {
+		return err
+	}
+	pages := &console.Console{
+		Desk:   &inquiry.Desk{Finder: a.desk.Finder, Worker: a.worker},
+		Router: a.router, Sessions: session.Store{DB: a.db, Secrets: a.config.JWTSecrets},
+		Approvals: a.approvals, Forms: a.forms, Bulk: a.bulk, Reports: a.reports, Investing: a.investing, TopUps: a.topUps,
+		Zone: zone, PublicURL: a.config.PublicURL, TraceURL: a.config.TraceURL,
+	}
+	if a.config.OIDCClientID != "" {
+		pages.Provider = &session.Provider{Issuer: a.config.OIDCIssuer, Verifier: a.router.Verifier, Client: oauth2.Config{
+			ClientID: a.config.OIDCClientID, ClientSecret: a.config.OIDCClientSecret, Scopes: append([]string{oidc.ScopeOpenID}, a.config.OIDCScopes...),
+			RedirectURL: strings.TrimSuffix(a.config.PublicURL, "/") + "/console/oidc/callback",
+		}}
+	}
+	a.every("purge console sessions", purgeInterval, pages.Sessions.Purge)
+	a.every("purge trace ids", purgeInterval, pages.PurgeTraces)
+	return pages.Mount()
+}

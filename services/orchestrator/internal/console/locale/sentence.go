@@ -1,0 +1,62 @@
+package locale
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ledgerway/ledgerway/services/platform/money"
+)
+
+// The services write their refusals in English. The English catalogue repeats the common ones under
+// "said.", with %s for what is quoted and %v for what is itself such a sentence.
+type saying struct {
+	key     string
+	pattern *regexp.Regexp
+	verbs   []string
+}
+
+var (
+	verb        = regexp.MustCompile(`%[sv]`)
+	plainAmount = regexp.MustCompile(`^(-?\d+(?:\.\d\d)?) (XAF|XOF|EUR)$`)
+	sayings     = compileSayings()
+)
+
+// compileSayings puts the longest first, as they are the most specific.
+func compileSayings() (all []saying) {
+	for key, text := range English.words {
+		if strings.HasPrefix(key, "said.") {
+			all = append(all, saying{key, regexp.MustCompile("^" + verb.ReplaceAllString(regexp.QuoteMeta(text), "(.+)") + "$"), verb.FindAllString(text, -1)})
+		}
+	}
+	slices.SortFunc(all, func(a, b saying) int {
+		return cmp.Or(len(English.words[b.key])-len(English.words[a.key]), strings.Compare(a.key, b.key))
+	})
+	return all
+}
+
+// Sentence translates what a service said. A rare one stays in English.
+func (l *Locale) Sentence(english string) string {
+	for _, said := range sayings {
+		parts := said.pattern.FindStringSubmatch(english)
+		if parts == nil {
+			continue
+		}
+		args := make([]any, len(said.verbs))
+		for i, part := range parts[1:] {
+			if args[i] = part; said.verbs[i] == "%v" {
+				args[i] = l.Sentence(part)
+			}
+		}
+		return l.Text(said.key, args...)
+	}
+	if parts := plainAmount.FindStringSubmatch(english); parts != nil {
+		if minor, err := strconv.ParseInt(strings.Replace(parts[1], ".", "", 1), 10, 64); err == nil && minor != math.MinInt64 {
+			return l.Money(money.Currency(parts[2]), minor)
+		}
+	}
+	return english
+}
