@@ -32,6 +32,8 @@ type Config struct {
 type Result struct {
 	check.Summary
 	Seed uint64 `json:"seed,omitzero"`
+	// FirstFailure is why the first of the failed requests failed.
+	FirstFailure string `json:"firstFailure,omitempty"`
 	meter.Reading
 }
 
@@ -97,6 +99,9 @@ func Run(ctx context.Context, sandbox *target.Sandbox, config Config, measure *m
 		})
 	}
 	players.Wait()
+	if _, _, first := measure.Counts(); first != nil {
+		result.FirstFailure = first.Error()
+	}
 	result.Seed, result.Reading = config.Seed, measure.Read(time.Since(started))
 	return result, nil
 }

@@ -102,6 +102,8 @@ func confirmAgainstExpiry(t *trial) error {
 	if err != nil {
 		return err
 	}
+	// A replica is slow over the first PIN that it sees, and the intents would expire before they were ready.
+	t.ready(t.p2ps(2*len(t.Reach.Orchestrators), users[0], users[1], t.amount()))
 	const lifetimeSeconds = 2
 	t.record.Tolerated = []problem.Code{ledgerapi.CodeIntentExpired, ledgerapi.CodeIllegalTransition, problem.Code(ledgerapi.IntentExpired)}
 	intents := t.p2ps(8, users[0], users[1], t.amount())

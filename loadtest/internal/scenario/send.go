@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"hash/crc32"
@@ -21,8 +20,8 @@ import (
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
-// attemptTimeout outlasts the services' own, so that their answer is usually heard.
-const attemptTimeout = 20 * time.Second
+// attemptTimeout is long, so that a deployment that is only slow fails no request.
+const attemptTimeout = time.Minute
 
 // request is a write if it has a key, and otherwise a read.
 type request struct {
@@ -91,7 +90,9 @@ func (t *trial) send(r request, heard func(history.Call, []byte)) (orchestratora
 			}
 			return response, nil
 		}
-		err = cmp.Or(err, response.Err())
+		if err == nil {
+			err = fmt.Errorf("%s %s: %w", method, r.path, response.Err())
+		}
 		t.Meter.Add(0, 0, err)
 		wait := min(20*time.Millisecond<<min(attempt, 10), 500*time.Millisecond)
 		if problem.Is(err, problem.Overloaded) || call.Status == http.StatusTooManyRequests {
@@ -99,7 +100,7 @@ func (t *trial) send(r request, heard func(history.Call, []byte)) (orchestratora
 			wait = max(wait, time.Duration(seconds)*time.Second)
 		}
 		if time.Since(began)+wait > t.Patience || t.ctx.Err() != nil {
-			return response, fmt.Errorf("%s %s got no answer within %s: %w", method, r.path, t.Patience, err)
+			return response, fmt.Errorf("no answer within %s: %w", t.Patience, err)
 		}
 		loop.Sleep(t.ctx, wait+rand.N(wait))
 	}
