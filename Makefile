@@ -7,8 +7,11 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
 .PHONY: help demo dev build test e2e lint bench
 
+# One way to compile, so that the programs are static and these targets share the build cache.
+build lint e2e chaos chaos-short: export CGO_ENABLED = 0
+
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: build ## Start everything, make real payments, print the books and their check
 	@bin/ledgerway demo
@@ -25,11 +28,24 @@ test: ## Run every test that needs no cluster or browser
 e2e: ## Run the end-to-end suite, on its own stack or on the sandbox at LEDGERWAY_URL
 	go test -count=1 ./e2e/...
 
+.PHONY: e2e-browser
+e2e-browser: ## Drive the console in headless Chromium, found on PATH or at CHROMIUM
+	CGO_ENABLED=0 go test -tags browser -count=1 ./e2e/browser
+
 lint: ## Run gofmt, go vet, go mod tidy and golangci-lint on everything
 	@unformatted=$$(gofmt -l $(MODULES)); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	go vet work
 	@for module in $(MODULES); do (cd $$module && go mod tidy -diff && GOWORK=off go build -o /dev/null ./...) || exit 1; done
 	$(GOLANGCI_LINT) run $(addsuffix /...,$(MODULES))
 
+.PHONY: chaos chaos-short
+chaos: ## Run a million operations under faults, then PgBouncer and overload; reports go to dist/chaos
+	go test -tags chaos -count=1 -v -timeout 90m -skip Short ./e2e/chaos -reports $(CURDIR)/dist/chaos
+
+chaos-short: ## Run the double-spend harness under one fault of each kind
+	go test -tags chaos -count=1 -v -run Short ./e2e/chaos
+
 bench: build ## Measure every workload beside the pgbench yardstick
 	loadtest/bench.sh
+
+include k8s/targets.mk

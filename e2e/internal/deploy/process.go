@@ -18,8 +18,10 @@ import (
 // Build compiles the three programs into dir.
 func Build(dir string) error {
 	const root = "github.com/ledgerway/ledgerway/"
-	output, err := exec.Command("go", "build", "-o", dir+string(filepath.Separator),
-		root+"services/cmd/ledgerway", root+"simulator/cmd/lemonway-sim", root+"loadtest/cmd/ledgerway-load").CombinedOutput()
+	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator),
+		root+"services/cmd/ledgerway", root+"simulator/cmd/lemonway-sim", root+"loadtest/cmd/ledgerway-load")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as they are shipped
+	output, err := build.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("build the programs: %w\n%s", err, output)
 	}

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# release.sh VERSION DIR writes a release's programs, charts and checksums to DIR. `make release` calls it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=$1 dir=$2
+[[ $version =~ ^v[0-9]+\.[0-9]+\.[0-9]+ ]] || { echo "Give a version: make release VERSION=v1.2.3" >&2; exit 1; }
+(cd migrations && sha256sum -- */[0-9]*.sql | sort | diff - <(sort released.sha256)) ||
+  { echo "Run 'make freeze-migrations', and commit its result before you tag." >&2; exit 1; }
+
+mkdir -p "$dir"
+for platform in ${PLATFORMS:-linux-amd64 linux-arm64 darwin-amd64 darwin-arm64}; do
+  GOOS=${platform%-*} GOARCH=${platform#*-} make programs VERSION="$version" OUT="$dir/$platform"
+  tar -C "$dir/$platform" -czf "$dir/ledgerway-$version-$platform.tar.gz" .
+  rm -r "${dir:?}/$platform"
+done
+helm package charts/ledgerway charts/lemonway-sim --version "${version#v}" --app-version "$version" --destination "$dir"
+cd "$dir"
+sha256sum -- *gz >SHA256SUMS

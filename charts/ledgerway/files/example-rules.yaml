@@ -1,0 +1,1 @@
+../../../services/platform/rules/example.yaml

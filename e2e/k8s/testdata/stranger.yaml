@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Pod
+metadata: {name: %s}
+spec:
+  restartPolicy: Never
+  enableServiceLinks: false
+  securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+  containers:
+    - name: stranger
+      image: %s
+      args: %s
+      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
