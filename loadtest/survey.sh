@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Times each kind of read on a running sandbox, and prints the median of 31 requests.
+# Every request is about another record, picked at random. Source the env file of `ledgerway dev` first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+samples=31
+ledger=$LEDGERWAY_LEDGER_URL/v1/internal worker=$LEDGERWAY_P2P_WORKER_URL/v1/internal public=$LEDGERWAY_URL/v1
+sql() { psql -Atc "$1" "$DATABASE_URL"; }
+
+# pick EXPRESSION TABLE [CONDITION] prints a value from each of some random rows.
+pick() {
+  local share
+  share=$(sql "SELECT least(100, 2e6 / greatest(reltuples, 1)) FROM pg_class WHERE oid = '$2'::regclass")
+  sql "SELECT $1 FROM $2 TABLESAMPLE BERNOULLI ($share) WHERE ${3:-true} ORDER BY random() LIMIT $samples"
+}
+
+# measure NAME TOKEN URL [VALUES] requests the URL once for each value, which replaces its @.
+measure() {
+  local urls=() value
+  for value in ${4:-$(seq $samples)}; do urls+=(-o /dev/null "${3//@/$value}"); done
+  curl -sS -H "Authorization: Bearer $2" -w '%{time_total} %{http_code}\n' "${urls[@]}" | sort -n |
+    LC_ALL=C awk -v name="$1" '{ ms[NR] = $1 * 1000; if ($2 != 200) note = "  (status " $2 ")" }
+      END { printf "%-48s %8.1f ms%s\n", name, ms[int((NR + 1) / 2)], note }'
+}
+
+accounts() { pick id ledger_wallet.accounts "account_type = 'main'"; }
+users() { pick id orchestrator.users; }
+busiest=$(sql "SELECT account_id FROM ledger_wallet.ledgers TABLESAMPLE SYSTEM (1) GROUP BY 1 ORDER BY count(*) DESC LIMIT 1")
+entries() { pick "$1" ledger_wallet.ledgers "account_id = '$busiest'"; }
+moment="to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.USZ')"
+service=$LEDGERWAY_SERVICE_TOKEN operator=$LEDGERWAY_TOKEN
+client=$(bin/ledgerway token --roles client --subject "$(pick subject orchestrator.users "role = 'client'" | tail -n 1)")
+
+measure 'ledger: account' "$service" "$ledger/accounts/@" "$(accounts)"
+measure 'ledger: wallet' "$service" "$ledger/wallets/@" "$(pick id ledger_wallet.wallets)"
+measure 'ledger: page of accounts, at any depth' "$service" "$ledger/accounts?cursor=@" "$(accounts)"
+measure 'ledger: entries of an account' "$service" "$ledger/accounts/@/entries" "$(accounts)"
+measure 'ledger: entries of the busiest, at any depth' "$service" "$ledger/accounts/$busiest/entries?cursor=@" "$(entries id)"
+measure 'ledger: its balance at a past time' "$service" "$ledger/accounts/$busiest/balance?at=@" "$(entries "$moment")"
+measure 'ledger: open holds' "$service" "$ledger/accounts/@/holds" "$(accounts)"
+measure 'ledger: transaction by reference' "$service" "$ledger/transactions?reference=@" "$(pick reference_id ledger_wallet.transactions)"
+measure 'ledger: page of events, at any depth' "$service" "$ledger/events?after=@" "$(pick seq ledger_wallet.transactions)"
+measure 'ledger: reply by key' "$service" "$ledger/idempotency-keys?key=@" "$(pick key ledger_wallet.idempotency_keys "key ~ '^[a-f0-9-]+$'")"
+measure 'public: my balances' "$client" "$public/me/balances"
+measure 'public: my history' "$client" "$public/me/history?currency=XAF"
+measure 'public: quote' "$client" "$public/quote?type=P2P&currency=XAF&amount=1000&counterpartyId=@" "$(users)"
+measure 'back office: user by phone' "$operator" "$public/users?phone=%2B@" "$(pick 'substr(phone, 2)' orchestrator.users)"
+measure 'back office: history of a user' "$operator" "$public/users/@/history?currency=XAF" "$(users)"
+measure 'back office: account, holds and limits' "$operator" "$public/accounts/@" "$(accounts)"
+measure 'back office: statement' "$operator" "$public/accounts/@/statement" "$(accounts)"
+measure 'back office: transaction' "$operator" "$public/transactions/@" "$(pick id ledger_wallet.transactions)"
+measure 'back office: intent' "$operator" "$public/intents/@" "$(pick id ledger_wallet.transaction_intents)"
+measure 'back office: intent by key' "$operator" "$public/intents?idempotencyKey=@" "$(pick idempotency_key ledger_wallet.transaction_intents)"
+measure 'back office: wallet transaction' "$operator" "$public/wallet-transactions/@" "$(pick id p2p.wallet_transactions)"
+measure 'back office: page of wallet transactions' "$operator" "$public/wallet-transactions"
+measure 'back office: approvals' "$operator" "$public/approvals"
+measure 'back office: trial balance' "$operator" "$public/trial-balance"
+measure 'worker: state of the queue' "$service" "$worker/pipeline"
+measure 'worker: page of events' "$service" "$worker/events?after=@"
