@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/console/locale"
@@ -40,6 +41,7 @@ func (c *Console) describe(v *visit, kind orchestratorapi.ActionKind, parameters
 	var subject struct {
 		AccountID ledgerapi.AccountID `json:"accountId"`
 		HoldID    ledgerapi.HoldID    `json:"holdId"`
+		Transfer  uuid.UUID           `json:"id"`
 		Amount    money.Amount        `json:"amount"`
 	}
 	if err := cmp.Or(json.Unmarshal(parameters, &members), json.Unmarshal(parameters, &subject)); err != nil {
@@ -62,6 +64,13 @@ func (c *Console) describe(v *visit, kind orchestratorapi.ActionKind, parameters
 		if subject.Amount > 0 {
 			shown.Facts = append(shown.Facts, fact{Name: "amount", Value: v.locale.Money(account.Currency, int64(subject.Amount))})
 		}
+	}
+	if len(planned.Movements) == 0 && subject.Transfer != uuid.Nil {
+		transfer, err := c.Payment(v.ctx, subject.Transfer)
+		if err != nil {
+			return shown, err
+		}
+		shown.Facts = []fact{{Name: "amount", Value: v.locale.Money(transfer.Currency, int64(transfer.Amount))}}
 	}
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		lower, value := strings.ToLower(name), members[name]

@@ -113,7 +113,7 @@ func (c *Console) functions(l *locale.Locale) template.FuncMap {
 		"sum":      func(a, b reflect.Value) int64 { return a.Int() + b.Int() },
 		"moment":   func(at time.Time) string { return l.Moment(at.In(c.Zone)) },
 		"clock":    func(at time.Time) string { return at.In(c.Zone).Format("15:04:05.000") },
-		"day":      func(at time.Time) string { return l.Day(at.In(c.Zone)) },
+		"day":      func(at time.Time) string { return l.Day(at.In(c.Zone)) + at.In(c.Zone).Format(" 2006") },
 		"age":      func(at time.Time) string { return l.Duration(time.Since(at)) },
 		"list":     func(items ...string) []string { return items },
 		"holder": func(name string) (split struct{ Name, Type string }) {

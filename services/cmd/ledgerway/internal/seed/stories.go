@@ -88,6 +88,9 @@ func (s seeder) euros(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.second.Approve(ctx, "", reward.ID, "Checked against the campaign's list")
+	if _, err := s.second.Approve(ctx, "", reward.ID, "Checked against the campaign's list"); err != nil {
+		return err
+	}
+	_, err = s.second.Reconcile(ctx, "", p2papi.ReconciliationRequest{})
 	return err
 }

@@ -25,7 +25,7 @@ var (
 	sayings     = compileSayings()
 )
 
-// compileSayings puts the longest first, as they are the most specific.
+// compileSayings puts first those that begin with words of their own, which may enclose the others, and then the longest.
 func compileSayings() (all []saying) {
 	for key, text := range English.words {
 		if strings.HasPrefix(key, "said.") {
@@ -33,7 +33,8 @@ func compileSayings() (all []saying) {
 		}
 	}
 	slices.SortFunc(all, func(a, b saying) int {
-		return cmp.Or(len(English.words[b.key])-len(English.words[a.key]), strings.Compare(a.key, b.key))
+		x, y := English.words[a.key], English.words[b.key]
+		return cmp.Or(strings.Count(x[:1], "%")-strings.Count(y[:1], "%"), len(y)-len(x), strings.Compare(a.key, b.key))
 	})
 	return all
 }
