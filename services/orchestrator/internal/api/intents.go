@@ -32,7 +32,7 @@ func Intents(r *route.Router, service *payments.Service) {
 			return service.Quote(ctx, call, *in)
 		})
 	route.Write[orchestratorapi.Intent](r, route.Op{
-		ID: "create-intent", Path: "/v1/intents", Roles: auth.Users, Status: http.StatusCreated, Summary: "Start a payment",
+		ID: "create-intent", Path: "/v1/intents", Roles: auth.Users, Status: http.StatusCreated, Summary: "Start a payment", StartsPayment: true,
 		Description: "The amount, the fee, the commission and the need for an OTP are frozen now. " + whoStarts,
 	}, func(ctx context.Context, call auth.Call, in *route.Body[orchestratorapi.IntentRequest]) (idempotency.Reply, error) {
 		return service.Create(ctx, call, in.Body, 0)

@@ -26,6 +26,8 @@ type Op struct {
 	Status int
 	// MaxBodyBytes is httpapi.MaxBodyBytes if zero.
 	MaxBodyBytes int64
+	// StartsPayment routes are shed first under overload.
+	StartsPayment bool
 	// Gate, if set, may refuse an admitted caller before the body is read.
 	Gate func(context.Context) error
 }

@@ -40,10 +40,15 @@ type callKey struct{}
 func callOf(ctx context.Context) auth.Call { return ctx.Value(callKey{}).(auth.Call) }
 
 func (r *Router) admit(op Op) func(huma.Context, func(huma.Context)) {
+	bound := r.MaxInFlight
+	if op.StartsPayment {
+		// The rest is kept for payments under way: one that is shed half way has used capacity for nothing.
+		bound = (bound + 3) / 4
+	}
 	return func(ctx huma.Context, next func(huma.Context)) {
 		c := humagin.Unwrap(ctx)
 		defer r.inFlight.Add(-1)
-		if r.inFlight.Add(1) > r.MaxInFlight {
+		if r.inFlight.Add(1) > bound {
 			httpapi.Abort(c, problem.Busy())
 			return
 		}
