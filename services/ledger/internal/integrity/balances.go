@@ -2,6 +2,7 @@ package integrity
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -9,9 +10,25 @@ import (
 	"github.com/ledgerway/ledgerway/services/platform/money"
 )
 
+const signedAmount = `CASE e.direction WHEN 'CREDIT' THEN e.amount ELSE -e.amount END`
+
 // checkBalances compares each account with the entries that were walked, plus
 // those that it has gained since, read in the same snapshot as its balance.
 func (c *check) checkBalances(ctx context.Context) error {
+	err := c.eachAccount(ctx, func(a ledgerapi.Account, since money.Balance) {
+		c.report.Accounts++
+		c.tally.move(a.ID, a.Currency, a.Balance-since, 0)
+		if a.Balance != a.Available+a.Frozen || a.Available < 0 && a.Type != ledgerapi.AccountTreasury {
+			c.object(ledgerapi.BalanceMismatch, a.ID, "its balance is %d, with %d available and %d frozen", a.Balance, a.Available, a.Frozen)
+		}
+	})
+	if err != nil || c.tally.sound() {
+		return err
+	}
+	return c.findFaultyAccounts(ctx)
+}
+
+func (c *check) eachAccount(ctx context.Context, found func(a ledgerapi.Account, since money.Balance)) error {
 	var from [16]byte
 	for more := true; more; {
 		read := 0
@@ -20,38 +37,63 @@ func (c *check) checkBalances(ctx context.Context) error {
 		err := c.snapshot(ctx, func(tx pgx.Tx) error {
 			return each(ctx, tx, []any{(*[16]byte)(&a.ID), &a.Currency, &a.Type, &a.Balance, &a.Available, &a.Frozen, &since}, func() {
 				read++
-				c.checkBalance(a, since)
+				found(a, since)
 			}, `
 				SELECT a.id, a.currency, a.account_type, a.balance, a.available_balance, a.frozen_balance,
-					(SELECT coalesce(sum(CASE e.direction WHEN 'CREDIT' THEN e.amount ELSE -e.amount END), 0)::bigint
-					FROM ledger_wallet.ledgers e WHERE e.account_id = a.id AND e.id >= $2)
+					(SELECT coalesce(sum(`+signedAmount+`), 0)::bigint FROM ledger_wallet.ledgers e WHERE e.account_id = a.id AND e.id >= $2)
 				FROM ledger_wallet.accounts a WHERE a.id >= $1 ORDER BY a.id LIMIT $3`, from, c.end, chunkSize)
 		})
 		if err != nil {
 			return err
 		}
-		c.report.Accounts += int64(read)
 		from, more = following(a.ID), read == chunkSize
-	}
-	for account := range c.totals {
-		c.object(ledgerapi.StrayEntry, account, "it has entries, but does not exist")
 	}
 	return nil
 }
 
-func (c *check) checkBalance(a ledgerapi.Account, since money.Balance) {
-	walked, hasEntries := c.totals[a.ID]
-	delete(c.totals, a.ID)
-	switch {
-	case a.Balance != walked.sum+since:
-		c.object(ledgerapi.BalanceMismatch, a.ID, "its balance is %d, but its entries add up to %d", a.Balance, walked.sum+since)
-	case a.Balance != a.Available+a.Frozen:
-		c.object(ledgerapi.BalanceMismatch, a.ID, "its balance of %d is not %d available plus %d frozen", a.Balance, a.Available, a.Frozen)
-	case a.Available < 0 && a.Type != ledgerapi.AccountTreasury:
-		c.object(ledgerapi.BalanceMismatch, a.ID, "it is overdrawn by %d", -a.Available)
-	case hasEntries && money.Currencies[walked.currency] != a.Currency:
-		c.object(ledgerapi.Unbalanced, a.ID, "it is in %s, but its entries are in %s", a.Currency, money.Currencies[walked.currency])
+// findFaultyAccounts names the accounts behind the tally's remainders. Its queries are slow, and run only on damaged books.
+func (c *check) findFaultyAccounts(ctx context.Context) error {
+	var suspects [][16]byte
+	err := c.eachAccount(ctx, func(a ledgerapi.Account, _ money.Balance) {
+		if c.tally.suspects(a.ID) {
+			suspects = append(suspects, a.ID)
+		}
+	})
+	if err != nil {
+		return err
 	}
+	var kind ledgerapi.DiscrepancyKind
+	var account, detail string
+	report := func(sql string, args ...any) error {
+		return c.snapshot(ctx, func(tx pgx.Tx) error {
+			return each(ctx, tx, []any{&kind, &account, &detail}, func() { c.object(kind, account, "%s", detail) }, sql, args...)
+		})
+	}
+	for ids := range slices.Chunk(suspects, 100) {
+		if err := report(`
+			SELECT fault.kind, a.id::text, fault.detail FROM ledger_wallet.accounts a,
+			LATERAL (
+				SELECT coalesce(sum(signed), 0) AS total, min(id::text) FILTER (WHERE balance_after <> running) AS wrong,
+					min(id::text) FILTER (WHERE currency <> a.currency) AS foreign_currency
+				FROM (
+					SELECT e.id, e.balance_after, `+signedAmount+` AS signed, sum(`+signedAmount+`) OVER (ORDER BY e.id) AS running,
+						(SELECT currency FROM ledger_wallet.transactions WHERE id = e.transaction_id)
+					FROM ledger_wallet.ledgers e WHERE e.account_id = a.id) entries) e,
+			LATERAL (VALUES
+				($2::text, CASE WHEN a.balance <> e.total THEN format('its balance is %s, but its entries add up to %s', a.balance, e.total) END),
+				($2, 'the balance after entry ' || e.wrong || ' is not the sum of the entries up to it'),
+				($3, 'entry ' || e.foreign_currency || ' is not in its currency')) fault (kind, detail)
+			WHERE a.id = ANY ($1) AND fault.detail IS NOT NULL`, ids, ledgerapi.BalanceMismatch, ledgerapi.Unbalanced); err != nil {
+			return err
+		}
+	}
+	err = report(`
+		SELECT $1::text, account_id::text, 'it has entries, but does not exist' FROM (SELECT DISTINCT account_id FROM ledger_wallet.ledgers) e
+		WHERE NOT EXISTS (SELECT FROM ledger_wallet.accounts WHERE id = e.account_id)`, ledgerapi.StrayEntry)
+	if c.report.DiscrepancyCount == 0 {
+		c.object(ledgerapi.BalanceMismatch, "accounts", "a balance disagreed with its entries, and was changed again during the check")
+	}
+	return err
 }
 
 // checkHolds compares frozen and incoming balances with the open holds, which change together and so need one snapshot.

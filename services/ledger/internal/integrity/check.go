@@ -14,7 +14,6 @@ import (
 
 	"github.com/ledgerway/ledgerway/services/ledger/internal/chain"
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
-	"github.com/ledgerway/ledgerway/services/platform/money"
 )
 
 const (
@@ -32,17 +31,11 @@ type check struct {
 	hash chain.Hash
 	end  ledgerapi.TransactionID
 
-	// totals has what each account's entries add up to, as far as they are read.
-	totals map[ledgerapi.AccountID]total
-}
-
-type total struct {
-	sum, balanceAfter money.Balance
-	currency          uint8 // an index into money.Currencies, to keep a million of these small
+	tally *tally
 }
 
 func (c *check) run(ctx context.Context, saved *Head) error {
-	c.totals = map[ledgerapi.AccountID]total{}
+	c.tally = newTally()
 	steps := []func(context.Context) error{
 		c.findEnd,
 		c.checkGuards,

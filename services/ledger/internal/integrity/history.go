@@ -2,7 +2,6 @@ package integrity
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -10,7 +9,6 @@ import (
 	"github.com/ledgerway/ledgerway/services/ledger/internal/chain"
 	"github.com/ledgerway/ledgerway/services/ledger/internal/store"
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
-	"github.com/ledgerway/ledgerway/services/platform/money"
 )
 
 // link is a stored transaction and the hash stored with it.
@@ -112,20 +110,12 @@ func following(id [16]byte) [16]byte {
 
 func (c *check) checkEntries(t *ledgerapi.Transaction) {
 	paired := len(t.Entries) > 0 && len(t.Entries)%2 == 0
-	currency := uint8(slices.Index(money.Currencies, t.Currency))
 	for i, entry := range t.Entries {
 		if paired {
 			other := t.Entries[i^1]
 			paired = entry.Amount > 0 && entry.CounterpartyEntryID == other.ID && entry.Signed() == -other.Signed()
 		}
-		before, known := c.totals[entry.AccountID]
-		if known && before.currency != currency {
-			c.object(ledgerapi.Unbalanced, t.ID, "it is in %s, unlike earlier entries of account %s", t.Currency, entry.AccountID)
-		}
-		if want := before.balanceAfter + entry.Signed(); entry.BalanceAfter != want {
-			c.object(ledgerapi.BalanceMismatch, entry.AccountID, "entry %s leaves a balance of %d, not %d", entry.ID, entry.BalanceAfter, want)
-		}
-		c.totals[entry.AccountID] = total{before.sum + entry.Signed(), entry.BalanceAfter, currency}
+		c.tally.move(entry.AccountID, t.Currency, entry.BalanceAfter-entry.Signed(), entry.BalanceAfter)
 	}
 	if !paired {
 		c.object(ledgerapi.Unbalanced, t.ID, "the entries of %s do not come in pairs that sum to zero", t.Reference)
