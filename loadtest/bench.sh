@@ -31,7 +31,7 @@ start() {
   done
 }
 
-start dev 'is ready' env -u DATABASE_URL bin/ledgerway dev --data "$work/data" --free-ports
+start dev 'is ready' env -u DATABASE_URL bin/ledgerway dev --data "$work/data" --free-ports --no-seed
 # shellcheck disable=SC1091
 . "$work/data/env"
 # The ledger's workloads get processes of their own, as in production.
