@@ -172,7 +172,7 @@ type Transaction struct {
 	IntentID    IntentID      `json:"intentId,omitzero"`
 	HoldID      HoldID        `json:"holdId,omitzero"`
 	ReversesID  TransactionID `json:"reversesId,omitzero"`
-	ReversedBy  TransactionID `json:"reversedBy,omitzero"`
+	ReversedBy  TransactionID `json:"reversedBy,omitzero" gorm:"->"`
 	ExternalID  string        `json:"externalId,omitempty"`
 	CreatedBy   httpapi.Actor `json:"createdBy"`
 	InitiatedAt time.Time     `json:"initiatedAt"`

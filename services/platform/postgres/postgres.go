@@ -42,6 +42,7 @@ func Open(ctx context.Context, url string) (*DB, error) {
 	}
 	orm, err := gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: stdlib.OpenDBFromPool(pool)}), &gorm.Config{
 		Logger:                 logger.Discard, // it would print parameters
+		QueryFields:            true,           // never *, for the reason that Columns gives
 		SkipDefaultTransaction: true,
 		DisableAutomaticPing:   true,
 		NowFunc:                func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) },

@@ -37,7 +37,8 @@ func (r Reader) TransactionByReference(ctx context.Context, reference string) (l
 
 func (r Reader) transactions(ctx context.Context, condition string, args ...any) ([]ledgerapi.Transaction, error) {
 	transactions, err := all[ledgerapi.Transaction](r.from(ctx, "transactions t").
-		Select("t.*, (SELECT r.id FROM ledger_wallet.transactions r WHERE r.reverses_id = t.id) AS reversed_by").Where(condition, args...))
+		Select(postgres.Columns[ledgerapi.Transaction]()+", (SELECT r.id FROM ledger_wallet.transactions r WHERE r.reverses_id = t.id) AS reversed_by").
+		Where(condition, args...))
 	if err != nil || len(transactions) == 0 {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func (r Reader) Entries(ctx context.Context, account ledgerapi.AccountID, select
 		FROM (?) e, LATERAL (
 			SELECT reference_id AS reference, type, currency, description, intent_id, hold_id
 			FROM ledger_wallet.transactions WHERE id = e.transaction_id LIMIT 1) t
-		ORDER BY `+order, page))
+		ORDER BY `+order, page.Select(postgres.Columns[ledgerapi.Entry]()+", created_at")))
 	return httpapi.PageOf(lines, selection.Limit, func(line ledgerapi.StatementLine) string { return line.ID.String() }),
 		r.explainEmpty(ctx, account, len(lines), err)
 }

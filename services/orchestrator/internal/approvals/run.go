@@ -10,16 +10,17 @@ import (
 
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/auth"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
 // The lease only spares work: nothing is done twice when it ends too soon.
-const claim = `
+var claim = `
 	UPDATE orchestrator.approvals SET next_run_at = now() + interval '30 seconds'
 	WHERE id = (
 		SELECT id FROM orchestrator.approvals WHERE status = 'approved' AND next_run_at <= now()
 		ORDER BY next_run_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-	RETURNING *`
+	RETURNING ` + postgres.Columns[orchestratorapi.Approval]()
 
 // RunNext runs one approved action, and reports whether there was one.
 func (s *Service) RunNext(ctx context.Context) (more bool, err error) {

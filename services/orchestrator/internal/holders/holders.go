@@ -75,7 +75,8 @@ func (f *Finder) Accounts(ctx context.Context, ids ...ledgerapi.AccountID) (map[
 	}
 	if err := f.DB.Gorm(ctx).Raw(`
 		SELECT u.*, a.id AS account_id, o.name AS organization FROM orchestrator.accounts a
-		LEFT JOIN orchestrator.users u USING (wallet_id) LEFT JOIN orchestrator.organizations o ON o.wallet_id = a.wallet_id
+		LEFT JOIN (SELECT `+postgres.Columns[orchestratorapi.User]()+` FROM orchestrator.users) u USING (wallet_id)
+		LEFT JOIN orchestrator.organizations o ON o.wallet_id = a.wallet_id
 		WHERE a.id = ANY (?)`, postgres.IDs(ids)).Scan(&owners).Error; err != nil {
 		return nil, err
 	}

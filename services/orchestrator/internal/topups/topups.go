@@ -24,6 +24,7 @@ import (
 	"github.com/ledgerway/ledgerway/services/platform/id"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
 	"github.com/ledgerway/ledgerway/services/platform/metadata"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
@@ -155,7 +156,7 @@ func (s *Service) Resume(ctx context.Context) (more bool, err error) {
 	if err := s.DB.Gorm(ctx).Raw(`
 		UPDATE orchestrator.top_ups SET next_try_at = now() + interval '30 seconds'
 		WHERE id = (SELECT id FROM orchestrator.top_ups WHERE status = 'received' AND next_try_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING *`).Scan(&topUp).Error; err != nil || topUp.ID.IsZero() {
+		RETURNING ` + postgres.Columns[orchestratorapi.TopUp]()).Scan(&topUp).Error; err != nil || topUp.ID.IsZero() {
 		return false, err
 	}
 	return true, s.book(ctx, &topUp)

@@ -9,18 +9,18 @@ import (
 	"time"
 
 	"github.com/ledgerway/ledgerway/services/platform/loop"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 )
 
 // A turn lasts at most turnLength, which is less than the lease.
-const (
-	claim = `
-		UPDATE orchestrator.webhook_endpoints SET next_run_at = now() + interval '45 seconds'
-		WHERE id IN (
-			SELECT id FROM orchestrator.webhook_endpoints WHERE NOT paused AND NOT deleted AND next_run_at <= now()
-			FOR NO KEY UPDATE SKIP LOCKED)
-		RETURNING *`
-	turnLength = 30 * time.Second
-)
+const turnLength = 30 * time.Second
+
+var claim = `
+	UPDATE orchestrator.webhook_endpoints SET next_run_at = now() + interval '45 seconds'
+	WHERE id IN (
+		SELECT id FROM orchestrator.webhook_endpoints WHERE NOT paused AND NOT deleted AND next_run_at <= now()
+		FOR NO KEY UPDATE SKIP LOCKED)
+	RETURNING ` + postgres.Columns[endpoint]()
 
 // Run sends webhooks until ctx ends. With no endpoint it reads one empty table, and nothing else.
 func (s *Service) Run(ctx context.Context) {

@@ -12,6 +12,7 @@ import (
 	"github.com/ledgerway/ledgerway/services/p2p-worker/internal/wallets"
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 	"github.com/ledgerway/ledgerway/services/platform/httpapi"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
@@ -94,7 +95,7 @@ func Coupons(db *gorm.DB, selection p2papi.UserQuery) (page httpapi.Page[p2papi.
 
 func (s *Service) confirmCoupon(tx *gorm.DB, item queue.Item) ([]queue.Draft, error) {
 	var coupon p2papi.Coupon
-	err := changed(tx.Raw(`UPDATE p2p.coupons SET paid = true WHERE id = ? AND NOT paid RETURNING *`, item.SubjectID).Scan(&coupon))
+	err := changed(tx.Raw(`UPDATE p2p.coupons SET paid = true WHERE id = ? AND NOT paid RETURNING `+postgres.Columns[p2papi.Coupon](), item.SubjectID).Scan(&coupon))
 	if err != nil || coupon.Tax == 0 {
 		return nil, err
 	}

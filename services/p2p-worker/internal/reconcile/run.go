@@ -19,6 +19,7 @@ import (
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 	"github.com/ledgerway/ledgerway/services/platform/httpapi"
 	"github.com/ledgerway/ledgerway/services/platform/loop"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
@@ -38,7 +39,7 @@ func Start(tx *gorm.DB, actor httpapi.Actor, since time.Time) (run p2papi.Reconc
 	}
 	err = tx.Raw(`
 		INSERT INTO p2p.reconciliations AS r (since, started_by) VALUES (?, ?)
-		ON CONFLICT (status) WHERE status = 'running' DO UPDATE SET started_by = r.started_by RETURNING *`,
+		ON CONFLICT (status) WHERE status = 'running' DO UPDATE SET started_by = r.started_by RETURNING `+postgres.Columns[p2papi.Reconciliation](),
 		cmp.Or(since, time.Now().Add(-defaultPeriod)), actor).Scan(&run).Error
 	return run, err
 }
@@ -81,7 +82,8 @@ func (r Reconciler) StartPeriodic(ctx context.Context) (more bool, err error) {
 func (r Reconciler) RunPending(ctx context.Context) (more bool, err error) {
 	current := &run{Reconciler: r}
 	db := r.Wallets.DB.Gorm(ctx)
-	claim := db.Raw(`UPDATE p2p.reconciliations SET leased_until = now() + ?::interval WHERE status = 'running' AND leased_until <= now() RETURNING *`,
+	claim := db.Raw(`UPDATE p2p.reconciliations SET leased_until = now() + ?::interval WHERE status = 'running' AND leased_until <= now()
+		RETURNING `+postgres.Columns[p2papi.Reconciliation](),
 		r.Lease).Scan(&current.report)
 	if claim.Error != nil || claim.RowsAffected == 0 {
 		return false, claim.Error

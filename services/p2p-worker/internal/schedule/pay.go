@@ -17,6 +17,7 @@ import (
 	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 	"github.com/ledgerway/ledgerway/services/platform/httpapi"
 	"github.com/ledgerway/ledgerway/services/platform/money"
+	"github.com/ledgerway/ledgerway/services/platform/postgres"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
@@ -41,7 +42,7 @@ func (p Payer) pay(ctx context.Context, candidates *gorm.DB) (found bool, err er
 	deadline := pipeline.CallDeadline(p.Pipeline.Lease)
 	claim := p.Pipeline.DB.Gorm(ctx).Raw(`
 		UPDATE p2p.scheduled_payments SET due_at = now() + ?::interval, fence = fence + 1, calling_since = coalesce(calling_since, now())
-		WHERE id = (? FOR NO KEY UPDATE SKIP LOCKED) RETURNING *, calling_since <> now() AS interrupted`,
+		WHERE id = (? FOR NO KEY UPDATE SKIP LOCKED) RETURNING `+postgres.Columns[record]()+`, calling_since <> now() AS interrupted`,
 		p.Pipeline.Lease, candidates.Table(store.ScheduledPayments).Select("id").Where("status = 'waiting'").Limit(1)).Scan(&payment)
 	if claim.Error != nil || claim.RowsAffected == 0 {
 		return false, claim.Error

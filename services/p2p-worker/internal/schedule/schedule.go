@@ -115,7 +115,7 @@ func List(db *gorm.DB, selection p2papi.ScheduleQuery) (httpapi.Page[p2papi.Sche
 
 // Intervene applies an operator's decision to a payment whose outcome is unknown.
 func Intervene(tx *gorm.DB, origin httpapi.Origin, paymentID p2papi.ScheduledPaymentID, decision p2papi.ResolveRequest, witness attempt.Witness) error {
-	payment, err := store.One[record](tx.Table(store.ScheduledPayments).Clauses(store.ForUpdate).Where("id = ?", paymentID), "scheduled payment")
+	payment, err := store.One[record](tx.Table(store.ScheduledPayments).Omit("interrupted").Clauses(store.ForUpdate).Where("id = ?", paymentID), "scheduled payment")
 	switch {
 	case err != nil:
 		return err
