@@ -84,7 +84,7 @@ func (w *world) settle() {
 	w.eventually(func(c *assert.CollectT) {
 		assert.Zero(c, w.db.Int(w.t, `SELECT (SELECT count(*) FROM orchestrator.approvals WHERE status = 'approved')
 			+ (SELECT count(*) FROM orchestrator.bulk_payments WHERE status = 'running')
-			+ (SELECT count(*) FROM p2p.wallet_transactions WHERE status = 'waiting')
+			+ (SELECT count(*) FROM p2p.wallet_transactions WHERE status = 'waiting' AND NOT (SELECT paused FROM p2p.pipeline))
 			+ (SELECT count(*) FROM p2p.wallets WHERE status IN ('deleting', 'closing'))`))
 	})
 }
