@@ -25,6 +25,7 @@ spec:
         - {name: LEDGER_PASSWORD, valueFrom: {secretKeyRef: {name: ledgerway-db-ledger, key: password}}}
         - {name: ORCHESTRATOR_PASSWORD, valueFrom: {secretKeyRef: {name: ledgerway-db-orchestrator, key: password}}}
         - {name: P2P_WORKER_PASSWORD, valueFrom: {secretKeyRef: {name: ledgerway-db-p2p-worker, key: password}}}
+      resources: {requests: {cpu: 100m}}
       readinessProbe:
         exec: {command: [pg_isready, --host=127.0.0.1]}
         periodSeconds: 1

@@ -9,4 +9,5 @@ spec:
     - name: stranger
       image: %s
       args: %s
+      resources: {requests: {cpu: 50m}}
       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
