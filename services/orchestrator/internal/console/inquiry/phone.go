@@ -47,7 +47,7 @@ func (s *search) byPhone(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	s.Matches.Accounts = append(s.Matches.Accounts, accounts...)
+	s.Accounts = append(s.Accounts, accounts...)
 	for _, account := range accounts {
 		lines, err := s.Ledger.Entries(ctx, account.ID, ledgerapi.EntriesQuery{PageQuery: httpapi.PageQuery{Limit: maxMatches}})
 		if err != nil {

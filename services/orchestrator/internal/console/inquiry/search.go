@@ -97,7 +97,7 @@ func (s *search) byID(ctx context.Context, text string) error {
 
 func (s *search) addAccounts(ctx context.Context, ids []ledgerapi.AccountID) error {
 	accounts, err := s.InOrder(ctx, ids)
-	s.Matches.Accounts = append(s.Matches.Accounts, accounts...)
+	s.Accounts = append(s.Accounts, accounts...)
 	return err
 }
 
