@@ -72,6 +72,7 @@ func endure(t *testing.T, p plan) {
 		require.NoError(t, c.simulator.SetSettings(t.Context(), control.Settings{DuplicateReference: control.DuplicateExecute}))
 	}
 	probes, file := c.probes(), reportFiles(t)
+	t.Logf("with no fault and no load, the first payments take %.1f s", c.timeToResume(probes).Seconds())
 	faultLog, err := os.Create(file("faults.jsonl"))
 	require.NoError(t, err)
 	defer faultLog.Close()

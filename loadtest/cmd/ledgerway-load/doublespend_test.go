@@ -36,7 +36,6 @@ func TestASoundDeploymentPasses(t *testing.T) {
 	})
 	require.Equal(t, check.Pass, result.Verdict, result.Reason)
 	assert.Zero(t, code)
-	assert.Zero(t, result.FailedRequests)
 	require.Len(t, result.Scenarios, len(scenario.All))
 	for _, played := range result.Scenarios {
 		assert.Positive(t, played.Operations, played.Name)

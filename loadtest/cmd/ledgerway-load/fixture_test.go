@@ -35,7 +35,7 @@ import (
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
 
-// deploy starts a sound sandbox with two ledgers and two orchestrators.
+// deploy starts a sound sandbox with two ledgers. It has one orchestrator, as each would hash every PIN anew.
 func deploy(t *testing.T, adjust ...func(*orchestrator.Config)) target.Config {
 	db, sim := pgtest.NewSandbox(t), simtest.Start(t)
 	config := target.Config{
@@ -47,9 +47,7 @@ func deploy(t *testing.T, adjust ...func(*orchestrator.Config)) target.Config {
 	adjust = append(adjust, orchestratortest.WithRules(t, rules.Example), func(c *orchestrator.Config) {
 		c.P2PWorkerURL, c.SimulatorURL, c.SimulatorAPIKey = config.P2PWorkerURL, sim.URL, sim.APIKey
 	})
-	for _, ledger := range config.LedgerURLs {
-		config.URLs = append(config.URLs, orchestratortest.Start(t, db, ledger, adjust...).URL)
-	}
+	config.URLs = []string{orchestratortest.Start(t, db, config.LedgerURLs[1], adjust...).URL}
 	return config
 }
 

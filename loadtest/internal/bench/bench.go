@@ -122,10 +122,14 @@ func drive(ctx context.Context, config Config, newClient func(n int) step, measu
 				payments, err := next()
 				if errors.Is(err, errExhausted) {
 					return
-				} else if errors.Is(err, errShed) {
-					shed.Add(1)
 				}
 				measure.Add(payments, time.Since(due), err)
+				if errors.Is(err, errShed) {
+					// A client waits as it was told to. Arrivals are strangers to each other, and do not.
+					if shed.Add(1); config.Rate == 0 {
+						loop.Sleep(ctx, retryAfter)
+					}
+				}
 			}
 		})
 	}

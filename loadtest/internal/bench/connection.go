@@ -15,6 +15,9 @@ import (
 // errShed is a request that the deployment turned away, saying when to come back.
 var errShed = errors.New("status 503: overloaded")
 
+// retryAfter is what Ledgerway asks for when it sheds.
+const retryAfter = time.Second
+
 // connection is one client's link to one replica. It uses fasthttp because the
 // driver often shares its cores with what it measures.
 type connection struct {
