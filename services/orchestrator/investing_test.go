@@ -252,7 +252,8 @@ func TestLemonwaysWebhookIsOnlyAHint(t *testing.T) {
 	w := newEuroWorld(t, withEuroCallbacks)
 	investor := w.investor(0)
 	hint := func(token, contentType, body string) int {
-		response := must(http.Post(w.URL+"/v1/lemonway-webhooks?token="+token, contentType, strings.NewReader(body)))(t)
+		response, err := http.Post(w.URL+"/v1/lemonway-webhooks?token="+token, contentType, strings.NewReader(body))
+		require.NoError(t, err)
 		defer response.Body.Close()
 		return response.StatusCode
 	}
