@@ -35,7 +35,7 @@ func TestOverload(t *testing.T) {
 	file := reportFiles(t)
 	bench := func(name string, flags ...string) benchResult {
 		output, err := command(env, "ledgerway-load", append([]string{"bench", "--workload=intent", "--accounts=100", "--max-errors=1000000000",
-			"--json", file(name+".json"), "--html", file(name+".html")}, flags...)...).CombinedOutput()
+			"--json", file(name + ".json"), "--html", file(name + ".html")}, flags...)...).CombinedOutput()
 		require.NoError(t, err, "%s", output)
 		return readJSON[benchResult](t, file(name+".json"))
 	}

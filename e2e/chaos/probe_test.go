@@ -60,8 +60,8 @@ func persist(ctx context.Context, call func(context.Context) error) error {
 func (p probe) pay(ctx context.Context) error {
 	request := orchestratorapi.IntentRequest{IdempotencyKey: idempotency.Key(rand.Text()), Type: rules.P2P, CounterpartyID: p.payee, Currency: p.currency, Amount: 500}
 	var intent orchestratorapi.Intent
-	return persist(ctx, func(ctx context.Context) error {
-		now, err := orchestratorapi.Intent{}, error(nil)
+	return persist(ctx, func(ctx context.Context) (err error) {
+		var now orchestratorapi.Intent
 		if intent.ID.IsZero() {
 			now, err = p.payer.Pay(ctx, request, pin)
 		} else {
