@@ -93,6 +93,26 @@ func TestCreditsArePaidOncePerOccasion(t *testing.T) {
 	w.booksAgree()
 }
 
+func TestAStraySpaceMakesNoNewOccasion(t *testing.T) {
+	w := newWorld(t)
+	instalment, ana := w.instalment(), w.user("ana", 0)
+	w.fund(technical(rules.WalletBoostedBalance), 1000)
+	instalment.Amount = 10
+	for _, period := range []string{"T1 2027", "T1 2027 ", "\tT1  2027", "T1\u00a02027\u202f"} {
+		instalment.Instalment = period
+		must(w.PayInstalment(w.ctx, operator(), instalment))
+		must(w.PayCoupons(w.ctx, operator(), p2papi.CouponsRequest{
+			PropertyID: instalment.PropertyID, Period: period, Coupons: []p2papi.CouponLine{{UserID: ana.UserID, Amount: 100}},
+		}))
+		must(w.Credit(w.ctx, operator(), p2papi.CreditRequest{
+			Kind: p2papi.KindBoostedBalanceGain, UserID: ana.UserID, Occasion: period, Balances: p2papi.Balances{WithdrawableBalance: 7},
+		}))
+	}
+	w.drained()
+	w.has(ana, 107, 0)
+	assert.Len(t, must(w.ScheduledPayments(w.ctx, p2papi.ScheduleQuery{PropertyID: instalment.PropertyID})).Items, 1)
+}
+
 func TestACreditIsRefusedAtCreation(t *testing.T) {
 	w := newWorld(t)
 	w.user("ana", 0)

@@ -22,6 +22,7 @@ func (s *Service) PayCoupons(tx *gorm.DB, origin httpapi.Origin, request p2papi.
 	if err != nil {
 		return nil, err
 	}
+	request.Period = Occasion(request.Period)
 	couponOf := func(user p2papi.UserID) p2papi.WalletTransactionID {
 		return once(p2papi.KindCoupon, request.PropertyID.String(), request.Period, string(user))
 	}

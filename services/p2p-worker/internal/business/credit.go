@@ -45,6 +45,7 @@ func (d *drafter) credit(linked wallets.Index[p2papi.UserID], request p2papi.Cre
 	case fromUser && request.GiftBalance != 0 && request.WithdrawableBalance != 0:
 		return draft, problem.Invalid("giftBalance", "moves between users in a credit of its own")
 	}
+	request.Occasion = Occasion(request.Occasion)
 	p := payment{
 		id: once(request.Kind, request.Occasion), kind: request.Kind, amount: request.Total(),
 		toGift: money.Amount(request.GiftBalance), note: ledgerapi.Note{Description: request.Comment},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -157,6 +158,9 @@ func Single(results []p2papi.Result, err error) (p2papi.WalletTransactionID, err
 func once(kind p2papi.Kind, names ...string) p2papi.WalletTransactionID {
 	return id.Derive[p2papi.WalletTransactionID](fmt.Sprintf("%s %q", kind, names))
 }
+
+// Occasion evens out the spaces in a typed period or case, so that a stray one cannot make it payable again.
+func Occasion(typed string) string { return strings.Join(strings.Fields(typed), " ") }
 
 // only adapts a consequence that leads to no further payment.
 func only(confirm func(*gorm.DB, queue.Item) error) func(*gorm.DB, queue.Item) ([]queue.Draft, error) {

@@ -46,6 +46,7 @@ func Create(tx *gorm.DB, origin httpapi.Origin, request p2papi.ScheduledPaymentR
 	if (request.DebitWalletID == property.SPVWalletID) == (request.CreditWalletID == property.SPVWalletID) {
 		return none, problem.Invalid("debitWalletId", "or else creditWalletId must be the property's SPV, %s", property.SPVWalletID)
 	}
+	request.Instalment = business.Occasion(request.Instalment)
 	earlier, err := store.One[p2papi.ScheduledPayment](tx.Table(store.ScheduledPayments).
 		Where("property_id = ? AND instalment = ? AND status <> 'declined'", request.PropertyID, request.Instalment), "instalment")
 	if err == nil && earlier.ScheduledPaymentRequest != request {
