@@ -75,19 +75,20 @@ type request struct {
 	body                    any
 }
 
-// envelope reads the error of any reply: wrapped, or bare for bad input.
+// envelope reads the error of any reply: wrapped, bare for bad input, or capitalised and with no code.
 type envelope struct {
 	Error *struct {
 		Code Code `json:"code"`
 	} `json:"error"`
-	Code Code `json:"code"`
+	Code    Code      `json:"code"`
+	Uncoded *struct{} `json:"Error"`
 }
 
 func (e *envelope) fault() (code Code, failed bool) {
 	if e.Error != nil {
 		return e.Error.Code, true
 	}
-	return e.Code, e.Code != 0
+	return e.Code, e.Code != 0 || e.Uncoded != nil
 }
 
 type reply interface{ fault() (Code, bool) }

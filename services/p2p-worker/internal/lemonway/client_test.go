@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ledgerway/ledgerway/services/p2p-worker/internal/lemonway"
+	"github.com/ledgerway/ledgerway/services/p2p-worker/p2papi"
 )
 
 const token = "a-secret-token"
@@ -57,6 +58,12 @@ func TestEachAnswerIsClassed(t *testing.T) {
 	}
 }
 
+func TestAnErrorWithNoCodeOpensAndClosesNothing(t *testing.T) {
+	client, _ := answering(t, http.StatusOK, `{"Error":{"Message":"x"}}`)
+	require.Error(t, client.OpenAccount(t.Context(), "ana", p2papi.Holder{}, ""))
+	require.Error(t, client.CloseAccount(t.Context(), "ana"))
+}
+
 func TestWithNoConnectionNothingWasSent(t *testing.T) {
 	client, server := answering(t, http.StatusOK, "")
 	server.Close()
@@ -68,6 +75,7 @@ func TestOnlyAListProvesThatAReferenceIsAbsent(t *testing.T) {
 	for body, proves := range map[string]bool{
 		`{"error":{"code":143}}`: true,
 		`{"transactions":{"value":[{"id":1,"reference":"ref-2"}]},"_links":{"next":null}}`: true,
+		`{"transactions":{"value":[{"id":1,"reference":null}]}}`:                           false,
 		`{}`:   false,
 		`null`: false,
 	} {

@@ -58,10 +58,13 @@ func (c *Client) Send(ctx context.Context, order Order) (Transaction, error) {
 	return out.Transaction, err
 }
 
-// Search finds the P2Ps that have exactly this reference.
+// Search finds the P2Ps that have exactly this reference. One shown without its reference may be ours, so it fails the search.
 func (c *Client) Search(ctx context.Context, reference string) (found []Transaction, err error) {
 	err = eachPage(ctx, c, "/v2/p2p", url.Values{"reference": {reference}}, func(page []Transaction) error {
 		for _, transaction := range page {
+			if transaction.Reference == "" {
+				return fail(Unknown, "the reply shows P2P %d without its reference", transaction.ID)
+			}
 			if strings.EqualFold(transaction.Reference, reference) {
 				found = append(found, transaction)
 			}
