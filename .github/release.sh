@@ -13,6 +13,14 @@ for platform in ${PLATFORMS:-linux-amd64 linux-arm64 darwin-amd64 darwin-arm64};
   tar -C "$dir/$platform" -czf "$dir/ledgerway-$version-$platform.tar.gz" .
   rm -r "${dir:?}/$platform"
 done
-helm package charts/ledgerway charts/lemonway-sim --version "${version#v}" --app-version "$version" --destination "$dir"
+
+# The simulator's chart is also inside the other, where `helm package` would leave its version alone.
+copy=$(mktemp -d)
+trap 'rm -r "$copy"' EXIT
+cp -RL charts/ledgerway "$copy"
+helm package charts/lemonway-sim --version "${version#v}" --app-version "$version" --destination "$dir"
+rm -r "$copy/ledgerway/charts/lemonway-sim"
+cp "$dir/lemonway-sim-${version#v}.tgz" "$copy/ledgerway/charts"
+helm package "$copy/ledgerway" --version "${version#v}" --app-version "$version" --destination "$dir"
 cd "$dir"
 sha256sum -- *gz >SHA256SUMS
