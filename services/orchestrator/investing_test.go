@@ -198,6 +198,9 @@ func TestCouponsTaxAndOtherPayoutsNeedTwoOperators(t *testing.T) {
 	require.Len(t, again.Result.Refused, 1)
 	assert.Equal(t, 1, again.Result.Refused[0].Index)
 
+	respelled := api.PayCoupons{PropertyID: coupon.PropertyID, Period: "2027-1", Coupons: []p2papi.CouponLine{coupon.CouponLine}}
+	assert.Contains(t, refusal(w.Propose(ctx, "", respelled, "Again")).Detail, "parameters.period")
+
 	refund := api.RefundTax{UserID: workerID(investor), CouponID: coupon.ID, Amount: 2_00}
 	w.done(refund)
 	assert.Contains(t, refusal(w.Propose(ctx, "", refund, "Again")).Detail, "Only 1.00 EUR")
@@ -206,7 +209,12 @@ func TestCouponsTaxAndOtherPayoutsNeedTwoOperators(t *testing.T) {
 	assert.Equal(t, []money.Balance{0, 9_00}, []money.Balance{w.balance(investor.AccountID), w.balance(heir.AccountID)})
 
 	property := must(w.Property(ctx, coupon.PropertyID))(t)
-	w.done(api.PayInstalment{PropertyID: property.ID, Instalment: "2027-01", DebitWalletID: property.SPVWalletID, CreditWalletID: "Main", Amount: 15_00})
+	instalment := api.PayInstalment{PropertyID: property.ID, Instalment: "2027-01", DebitWalletID: property.SPVWalletID, CreditWalletID: "Main", Amount: 15_00}
+	require.NoError(t, w.sim.AddFaults(ctx,
+		control.Fault{Kind: control.FaultRateLimit, Route: control.RouteP2P, Count: 1},
+		control.Fault{Kind: control.FaultBusinessCode, Code: 167, Route: control.RouteP2P, Count: 1}))
+	assert.Equal(t, api.ApprovalFailed, w.approved(w.proposed(instalment)).Status, "it was refused after its request had returned")
+	w.done(instalment)
 	assert.EqualValues(t, 5_00, w.balance(property.SPVAccountID))
 	w.requireReconciled()
 }

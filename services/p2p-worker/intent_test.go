@@ -172,3 +172,18 @@ func TestAnOperatorReversesATransferOnceAndPaysABatch(t *testing.T) {
 	w.has(ana, 850, 0)
 	w.booksAgree()
 }
+
+func TestAPayersRefusedAddressFailsOnlyTheirPayment(t *testing.T) {
+	w := newWorld(t)
+	ana, ben := w.user("ana", 1000), w.user("ben", 0)
+	origin := httpapi.Origin{Actor: "ana", IP: netip.MustParseAddr("192.0.2.7")}
+	w.fault(control.Fault{Kind: control.FaultBusinessCode, Code: 236, Route: control.RouteP2P, Count: 1})
+	w.declined(must(w.PayIntent(w.ctx, origin, w.intent(ana, ben, 10))).ID)
+	assert.False(t, must(w.Stats(w.ctx)).Pipeline.Paused)
+
+	// When our own address is refused too, the fault is ours.
+	require.NoError(t, w.sim.AddFaults(w.ctx, control.Fault{Kind: control.FaultBusinessCode, Code: 236}))
+	waiting := must(w.PayIntent(w.ctx, origin, w.intent(ana, ben, 10))).ID
+	w.until("it pauses", func() bool { return must(w.Stats(w.ctx)).Pipeline.Paused })
+	assert.Equal(t, p2papi.StatusWaiting, w.read(waiting).Status)
+}

@@ -166,6 +166,9 @@ func TestAP2PLeftPendingIsNeverSentAgain(t *testing.T) {
 		w.needs(id, p2papi.AttentionOutcomeUnknown)
 		sent := must(w.sim.Transactions(w.ctx, control.TransactionFilter{Reference: id.String()}))
 		require.Len(t, sent, 1)
+		assert.Equal(t, p2papi.CodeIllegalTransition, refusal(insist(w, func() (p2papi.WalletTransaction, error) {
+			return w.Resolve(w.ctx, operator(), id, p2papi.ResolveRequest{Outcome: p2papi.ActionFailed, Reason: "it is taking long"})
+		})), "it may still pay")
 		must(w.sim.Finalise(w.ctx, sent[0].ID, status))
 		w.ended(id, want)
 	}

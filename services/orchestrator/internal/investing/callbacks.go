@@ -48,8 +48,9 @@ func (s *Service) ReceiveHint(ctx context.Context, contentType string, body []by
 		return problem.Invalid("ExtId", "is required, in a form or a JSON object")
 	}
 	_, err := s.Worker.SyncWallet(ctx, httpapi.Origin{Actor: "lemonway webhook"}, p2papi.SyncRequest{LemonwayID: hint.ExtID})
-	if problem.Refusal(err) != nil {
-		return nil // it is about a wallet that is not linked here, and Lemonway need not send it again
+	// A refusal means a wallet that is not linked here, so Lemonway need not send the webhook again.
+	if problem.Refusal(err) == nil {
+		return err
 	}
-	return err
+	return nil
 }

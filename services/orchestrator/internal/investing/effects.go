@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/actions"
@@ -85,6 +86,13 @@ func (p *planner) move(from, to orchestratorapi.Party, amount money.Amount) {
 func (p *planner) refuseUnless(allowed bool, format string, args ...any) {
 	if p.err == nil && !allowed {
 		p.err = problem.New(http.StatusConflict, p2papi.CodeIllegalTransition, format, args...)
+	}
+}
+
+// checkPeriod allows one spelling, since a second would be paid as another period.
+func (p *planner) checkPeriod(period string) {
+	if _, err := time.Parse("2006-01", period); err != nil {
+		p.err = problem.Invalid("parameters.period", "must be the month in which the period ends, such as 2027-01")
 	}
 }
 

@@ -42,6 +42,7 @@ func (s *Service) BoostedGains() approvals.Kind[orchestratorapi.PayGains] {
 				total += gain.Amount
 			}
 			p := s.planner(ctx)
+			p.checkPeriod(a.Period)
 			p.move(p.technical(rules.WalletBoostedBalance), many(len(a.Gains)), total)
 			return p.effect("Pay %s of gains for %s. Whoever was paid for it already is left out.", euros(total), a.Period)
 		},
@@ -71,6 +72,7 @@ func (s *Service) Coupons() approvals.Kind[orchestratorapi.PayCoupons] {
 				total, tax = total+coupon.Amount, tax+coupon.Tax
 			}
 			p := s.planner(ctx)
+			p.checkPeriod(a.Period)
 			property, spv := p.spv("propertyId", a.PropertyID)
 			p.move(spv, many(len(a.Coupons)), total)
 			if tax > 0 {
@@ -111,11 +113,21 @@ func (s *Service) Instalment() approvals.Kind[orchestratorapi.PayInstalment] {
 		func(ctx context.Context, a orchestratorapi.PayInstalment) (effect, error) {
 			p := s.planner(ctx)
 			property, _ := p.spv("propertyId", a.PropertyID)
+			if p.err == nil && (a.DebitWalletID == property.SPVWalletID) == (a.CreditWalletID == property.SPVWalletID) {
+				return effect{}, problem.Invalid("parameters.debitWalletId", "or else creditWalletId must be the property's SPV, %s", property.SPVWalletID)
+			}
 			p.move(wallet(a.DebitWalletID), wallet(a.CreditWalletID), a.Amount)
 			return p.effect("Pay instalment %s of %s: %s.", a.Instalment, property.Name, euros(a.Amount))
 		},
 		func(ctx context.Context, job approvals.Job, a orchestratorapi.PayInstalment) (result, error) {
 			paid, err := s.Worker.PayInstalment(ctx, job.Origin(), p2papi.ScheduledPaymentRequest(a))
+			if err == nil {
+				paid, err = s.Worker.ScheduledPayment(ctx, paid.ID) // the reply above may be a stored one
+			}
+			// A declined instalment waits for no operator, so its action follows it to the end.
+			if err == nil && paid.Status == p2papi.StatusWaiting {
+				err = approvals.ErrInProgress
+			}
 			return taken(asTransaction(paid), err)
 		})
 }

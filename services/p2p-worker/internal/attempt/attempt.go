@@ -140,6 +140,8 @@ func (p *Player) judge(ctx context.Context, order lemonway.Order, transaction le
 	switch {
 	case lemonway.HasCode(err, lemonway.CodeWalletNotFound):
 		return p.judgeMissingWallet(ctx, order, *lemonway.FailureOf(err))
+	case order.IPAddress != "" && (lemonway.HasCode(err, lemonway.CodeAddressBlacklisted) || lemonway.HasCode(err, lemonway.CodeAddressMalformed)):
+		return p.judgeRefusedAddress(ctx, order, *lemonway.FailureOf(err))
 	case err != nil:
 		return *lemonway.FailureOf(err)
 	case !transaction.Fulfils(order):
@@ -150,6 +152,19 @@ func (p *Player) judge(ctx context.Context, order lemonway.Order, transaction le
 		return lemonway.Failure{Outcome: lemonway.Refused, Cause: p2papi.ErrorRefused, Text: describe(transaction)}
 	default:
 		return lemonway.Failure{Outcome: lemonway.Unknown, Text: describe(transaction)}
+	}
+}
+
+// judgeRefusedAddress finds out whether Lemonway objects to the payer's address or to ours,
+// since one payer must not be able to pause everyone's payments.
+func (p *Player) judgeRefusedAddress(ctx context.Context, order lemonway.Order, refusal lemonway.Failure) lemonway.Failure {
+	switch _, err := p.provider.Account(ctx, order.Debit); {
+	case err == nil:
+		return lemonway.Failure{Outcome: lemonway.Refused, Cause: p2papi.ErrorRefused, Text: refusal.Text}
+	case lemonway.FailureOf(err).Outcome == lemonway.Misconfigured:
+		return refusal
+	default:
+		return lemonway.Failure{Outcome: lemonway.NotSent, Text: refusal.Text}
 	}
 }
 

@@ -92,6 +92,11 @@ func Decide(p2p *p2papi.P2P, decision p2papi.ResolveRequest, witness Witness) er
 		return problem.Invalid("lemonwayP2PId", "is required when the outcome is succeeded")
 	case paid != 0 && (decision.Outcome == p2papi.ActionFailed || decision.LemonwayP2PID != paid):
 		return problem.New(http.StatusConflict, p2papi.CodeIllegalTransition, "Lemonway shows this as paid, by P2P %d.", paid)
+	case paid == 0 && slices.ContainsFunc(witness, func(t lemonway.Transaction) bool {
+		return t.Status != lemonway.StatusPaid && t.Status != lemonway.StatusFailed
+	}):
+		return problem.New(http.StatusConflict, p2papi.CodeIllegalTransition,
+			"Lemonway has not finished this P2P, so it may still pay or fail. Ask Lemonway to end it; it then settles by itself.")
 	case decision.Outcome == p2papi.ActionSucceeded:
 		succeed(p2p, decision.LemonwayP2PID)
 	default:

@@ -28,6 +28,8 @@ type Code int
 const (
 	CodeTransactionNotFound Code = 143
 	CodeWalletNotFound      Code = 147
+	CodeAddressBlacklisted  Code = 236
+	CodeAddressMalformed    Code = 248
 	codeTemporarilyBlocked  Code = 259
 )
 
@@ -99,7 +101,7 @@ func causeOf(code Code) p2papi.BusinessErrorType {
 
 func misconfigured(code Code) bool {
 	switch code {
-	case 105, 120, 138, 148, 213, 236, 248, 283:
+	case 105, 120, 138, 148, 213, CodeAddressBlacklisted, CodeAddressMalformed, 283:
 		return true
 	default:
 		return false
