@@ -111,6 +111,12 @@ func TestUnmatchedMoneyWaitsInSuspense(t *testing.T) {
 	assert.Contains(t, capped.Obstacle, "balance limit")
 	assert.EqualValues(t, 1000, w.balance(xafSuspense))
 
+	for _, around := range []api.Adjust{
+		{FromAccountID: xafSuspense, ToAccountID: owner.AccountID, Amount: 300}, {FromAccountID: full.AccountID, ToAccountID: xafSuspense, Amount: 300},
+	} {
+		assert.Contains(t, refusal(w.Propose(ctx, "", around, "Ticket 42")).Detail, "suspense holds only top-ups")
+	}
+
 	assign := api.AssignTopUp{TopUpID: capped.ID, AccountID: owner.AccountID}
 	first, twin, rival := w.proposed(assign), w.proposed(assign), w.proposed(api.ReturnTopUp{TopUpID: capped.ID})
 	credit := w.approved(first).Result.References[0]

@@ -36,6 +36,9 @@ func (d *Desk) planAdjustment(ctx context.Context, p orchestratorapi.Adjust) (ef
 	switch {
 	case err != nil:
 		return effect{}, err
+	case from.Type == ledgerapi.AccountSuspense || to.Type == ledgerapi.AccountSuspense:
+		// The top-up would still be listed as waiting, and be paid again with another's money.
+		return effect{}, problem.Invalid("parameters", "suspense holds only top-ups; assign or return one, or reverse its credit")
 	case !from.Currency.Backed():
 	case d.Worker == nil:
 		return effect{}, users.NoEUR()
