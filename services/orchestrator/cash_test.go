@@ -112,6 +112,21 @@ func TestAnSMSThatWasNotSentCanBeRetried(t *testing.T) {
 	assert.Len(t, must(sim.SMS(t.Context(), ""))(t), 1)
 }
 
+func TestCopiesOfOneRequestCannotFloodACustomerWithSMS(t *testing.T) {
+	sim := simtest.Start(t)
+	w := newWorld(t, withSMS(sim))
+	agent, customer, key := w.agent(0), w.basicClient(0), newKey()
+	intent := w.created(agent, payment(rules.CashOut, customer, 1000))
+	broken := w.replica(func(c *orchestrator.Config) { c.SMSToken = "revoked" }).As(agent.Token)
+	for range 11 {
+		assert.Equal(t, api.CodeSMSUnavailable, codeOf(broken.SendOTP(t.Context(), key, intent)), "what was not sent is not counted")
+	}
+	inParallel(40, func(int) problem.Code { return codeOf(agent.SendOTP(t.Context(), key, intent)) })
+	inbox := must(sim.SMS(t.Context(), ""))(t)
+	assert.NotEmpty(t, inbox)
+	assert.LessOrEqual(t, len(inbox), 10)
+}
+
 func TestParallelOTPGuessesCannotExceedTheLimit(t *testing.T) {
 	w := newWorld(t)
 	agent, customer := w.agent(0), w.client(0)

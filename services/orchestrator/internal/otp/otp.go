@@ -20,6 +20,7 @@ import (
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/lockout"
 	"github.com/ledgerway/ledgerway/services/orchestrator/internal/throttle"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
+	"github.com/ledgerway/ledgerway/services/platform/id"
 	"github.com/ledgerway/ledgerway/services/platform/idempotency"
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 	"github.com/ledgerway/ledgerway/services/platform/rules"
@@ -41,7 +42,7 @@ type Codes struct {
 }
 
 // Send texts an intent's code to the customer. A resend repeats a code that is still
-// valid, so that a late message is not a wrong one. Sends under one event count once.
+// valid, so that a late message is not a wrong one. Sends under one event count once for the intent.
 func (c *Codes) Send(ctx context.Context, intent ledgerapi.Intent, customer, agent orchestratorapi.User, send throttle.Event) error {
 	if c.Gateway == nil {
 		if sandbox, err := c.IsSandbox(ctx); err != nil {
@@ -55,8 +56,10 @@ func (c *Codes) Send(ctx context.Context, intent ledgerapi.Intent, customer, age
 	if err := (throttle.Counter{Name: "otp", Subject: intent.ID.String()}).Allow(ctx, db, send, sendsPerIntent, "codes for this payment"); err != nil {
 		return err
 	}
+	// The customer's count is of messages, since every copy of a request sends one.
+	received, text := throttle.Counter{Name: "otp", Subject: customer.ID.String()}, id.New[throttle.Event]()
 	if customer.Tier != rules.TierSandbox {
-		if err := (throttle.Counter{Name: "otp", Subject: customer.ID.String()}).Allow(ctx, db, send, sendsPerCustomer, "codes for this customer"); err != nil {
+		if err := received.Allow(ctx, db, text, sendsPerCustomer, "codes for this customer"); err != nil {
 			return err
 		}
 	}
@@ -70,7 +73,7 @@ func (c *Codes) Send(ctx context.Context, intent ledgerapi.Intent, customer, age
 		return err
 	}
 	if _, err := c.Gateway.Post(ctx, map[string]string{"to": customer.Phone, "text": message(customer.Language, code, intent.Payment, agent)}); err != nil {
-		slog.WarnContext(ctx, "the SMS gateway did not take a message", "error", err)
+		slog.WarnContext(ctx, "the SMS gateway did not take a message", "error", errors.Join(err, received.Uncount(ctx, db, text)))
 		return problem.New(http.StatusServiceUnavailable, orchestratorapi.CodeSMSUnavailable, "The code could not be sent. Retry with the same key shortly.")
 	}
 	return nil
