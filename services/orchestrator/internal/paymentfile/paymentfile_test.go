@@ -103,6 +103,11 @@ func TestAPayeeNamedTotalIsPaid(t *testing.T) {
 	assert.Len(t, read(t, "phone;name;amount\n061234567;Station Total;1500\n").Rows, 1)
 }
 
+func TestAPayeeWithoutANumberIsNotTakenForATotal(t *testing.T) {
+	file := read(t, "phone;name;amount;motif\n061234567;Samba;1500;Mars\n;;1500;Total\n;Mabiala;1500;Solde total\n")
+	assert.Equal(t, []problem.FieldError{{Field: "line 4", Message: "the phone number is missing"}}, file.Faults.Listed())
+}
+
 func TestDoubtsAreNamed(t *testing.T) {
 	for content, cause := range map[string]string{
 		"":                                                         "it is empty",

@@ -48,7 +48,7 @@ func (t *table) row(line int, cells []string) (err error) {
 	switch {
 	case len(filled) == 0, slices.Equal(cells, t.headings):
 		return nil
-	case !strings.ContainsFunc(number, unicode.IsDigit) && slices.ContainsFunc(filled, saysTotal):
+	case !strings.ContainsFunc(number, unicode.IsDigit) && t.labelledTotal(cells):
 		t.total(line, amount)
 		return nil
 	case len(filled) == 1 && filled[0] == cells[0] && remark.MatchString(cells[0]):
@@ -64,6 +64,14 @@ func (t *table) row(line int, cells []string) (err error) {
 		Name: t.header.cell(cells, nameColumn), Description: t.header.cell(cells, descriptionColumn),
 	}, amountFault)
 	return t.count()
+}
+
+// labelledTotal disregards a named person's description, such as "Solde total".
+func (t *table) labelledTotal(cells []string) bool {
+	if at, described := t.header[descriptionColumn]; described && at < len(cells) && t.header.cell(cells, nameColumn) != "" {
+		cells = slices.Concat(cells[:at], cells[at+1:])
+	}
+	return slices.ContainsFunc(cells, saysTotal)
 }
 
 func saysTotal(cell string) bool {
