@@ -145,8 +145,8 @@ func tell(payment *history.Payment) *story {
 		if refuses(call) && (s.refusal == nil || call.Stored() && !s.refusal.Stored()) {
 			s.refusal = &payment.Calls[i]
 		}
-		if !call.Definite() && call.Step != history.Read {
-			s.unknown = s.unknown || !slices.ContainsFunc(payment.Calls, func(retry history.Call) bool { return retry.Key == call.Key && retry.Definite() })
+		if (!call.Definite() || call.Foreign()) && call.Step != history.Read {
+			s.unknown = s.unknown || !slices.ContainsFunc(payment.Calls, func(retry history.Call) bool { return retry.Key == call.Key && retry.Settles() })
 		}
 	}
 	s.unknown = s.unknown || s.taken != never && s.paid == never && s.unpaid == never

@@ -8,6 +8,7 @@ import (
 	"github.com/ledgerway/ledgerway/loadtest/internal/history"
 	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/platform/money"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
 var account = ledgerapi.AccountID{1}
@@ -68,5 +69,28 @@ func TestMoneyThatNobodyAskedForIsAnAnomaly(t *testing.T) {
 	}}).Anomalies
 	if assert.Len(t, found, 2) {
 		assert.Equal(t, []Kind{Unexplained, Unbalanced}, []Kind{found[0].Kind, found[1].Kind})
+	}
+}
+
+func TestAnAnswerFromShortOfTheBooksSettlesNothing(t *testing.T) {
+	lost := history.Call{Step: history.Pay, Key: "k", Status: 502}
+	done := history.Call{Step: history.Pay, Key: "k", Status: 200, State: "SUCCEEDED"}
+	expiredToken := history.Call{Step: history.Pay, Key: "k", Status: 401, Code: problem.Unauthenticated}
+	proxyPage := history.Call{Step: history.Pay, Key: "k", Status: 404}
+	for name, test := range map[string]struct {
+		calls   []history.Call
+		unknown bool
+	}{
+		"the token expired before the retry": {[]history.Call{lost, expiredToken}, true},
+		"a proxy answered the retry":         {[]history.Call{lost, proxyPage}, true},
+		"a proxy answered the only attempt":  {[]history.Call{proxyPage}, true},
+		"the token expired before a replay":  {[]history.Call{done, expiredToken}, false},
+		"a proxy answered a replay":          {[]history.Call{done, proxyPage}, false},
+	} {
+		found := Trial(&history.Trial{BooksRead: true, Payments: []*history.Payment{spend("a", test.calls...)}, Accounts: []*history.Account{
+			{ID: account, Opening: 100, Entries: []history.Entry{{Tag: history.FundingTag, Amount: 100, After: 100}, {Tag: "a", Amount: -100}}},
+		}})
+		assert.Empty(t, found.Anomalies, name)
+		assert.Equal(t, test.unknown, len(found.Gaps) > 0, name)
 	}
 }

@@ -23,7 +23,7 @@ func (c *checker) replays(s *story) {
 			continue
 		}
 		for _, again := range s.Calls {
-			if again.Key == first.Key && again.Definite() && (again.Status != first.Status || again.Digest != first.Digest) {
+			if again.Key == first.Key && again.Settles() && (again.Status != first.Status || again.Digest != first.Digest) {
 				c.found(ReplayDiffers, these(s), "key %s got two different replies, with status %d and %d", first.Key, first.Status, again.Status)
 				return
 			}

@@ -115,6 +115,15 @@ func (c Call) Definite() bool {
 	return c.Status != 0 && c.Status < http.StatusInternalServerError && c.Status != http.StatusTooManyRequests
 }
 
+// Foreign reports a refusal without a code, such as a proxy's error page. The request may still have arrived.
+func (c Call) Foreign() bool { return !c.Succeeded() && c.Code == "" }
+
+// Settles reports whether the answer also speaks for earlier attempts under its key.
+// One that turns the caller away does not, as the key was never looked up.
+func (c Call) Settles() bool {
+	return c.Definite() && !c.Foreign() && c.Code != problem.Unauthenticated && c.Code != problem.Forbidden
+}
+
 // Succeeded reports a 2xx.
 func (c Call) Succeeded() bool { return c.Status/100 == 2 }
 
