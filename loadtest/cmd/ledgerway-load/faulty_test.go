@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"maps"
 	"net/http"
 	"path/filepath"
@@ -113,6 +114,11 @@ func TestEachFaultyTargetIsCaught(t *testing.T) {
 		})},
 		{"Lemonway paid twice", "gift-card", check.AppliedTwice, atLemonway(func(all []any) []any { return append(all, all...) })},
 		{"Lemonway never paid", "gift-card", check.Lost, atLemonway(func([]any) []any { return nil })},
+		{"it says locked, and still takes the right PIN", "pin-guessing", check.PINGuessed, func(e *exchange) {
+			if e.is("/verify-pin") && bytes.Contains(e.body, []byte(`"pin":"9`)) {
+				e.answer(http.StatusLocked, `{"status":423,"code":"pin_locked"}`)
+			}
+		}},
 		{"it sells bricks that do not exist", "last-bricks", check.QuotaExceeded, once("/properties", func(e *exchange) {
 			e.editRequest(func(property object) { add(property, "bricks", 100) })
 		})},

@@ -219,7 +219,7 @@ func dailyLimit(t *trial) error {
 	return err
 }
 
-// pinGuessing tries many wrong PINs at once over several intents, and then to pay without the right one.
+// pinGuessing tries many wrong PINs at once over several intents, then the right one while it is locked, and then to pay.
 func pinGuessing(t *trial) error {
 	users, err := t.clients(2, money.XAF, plenty)
 	if err != nil {
@@ -233,11 +233,16 @@ func pinGuessing(t *trial) error {
 			return nil
 		}
 	}
-	t.record.Quota.Name = "a PIN that was never given"
-	t.race(t.MaxPINAttempts+20, func(n int) {
-		i := intents[n%len(intents)]
-		t.step(i.Payment, history.Guess, t.action(i, "verify-pin", orchestratorapi.PINRequest{PIN: orchestratorapi.PIN(fmt.Sprintf("9%05d", n))}))
-	})
+	t.record.Quota.Name = "a locked PIN"
+	guess := func(i intent, pin orchestratorapi.PIN) problem.Code {
+		return t.step(i.Payment, history.Guess, t.action(i, "verify-pin", orchestratorapi.PINRequest{PIN: pin})).Code
+	}
+	answers := make([]problem.Code, t.MaxPINAttempts+20)
+	t.race(len(answers), func(n int) { answers[n] = guess(intents[n%len(intents)], orchestratorapi.PIN(fmt.Sprintf("9%05d", n))) })
+	// A lock that still lets the right PIN through limits nothing.
+	if slices.Contains(answers, orchestratorapi.CodePINLocked) {
+		guess(intents[0], target.PIN)
+	}
 	t.confirmAll(intents)
 	return nil
 }
