@@ -53,8 +53,9 @@ func TestAFileIsPreviewedApprovedAndPaid(t *testing.T) {
 	bulk := w.uploaded(n.AccountID, "Paie de mars;;;\r\nT\xe9l\xe9phone;Nom;Montant;Motif\r\n"+
 		a.Phone+";N'Goma H\xe9l\xe8ne;150\xa0000;\"Salaire; mars\"\r\n"+b.Phone+";Mabiala;25 000,00 FCFA;=1+1\r\n"+full.Phone+";Samba;10000;\r\n;TOTAL;185 000;\r\n;;;\r\n")
 	assert.Equal(t, []any{3, money.Amount(185_000), money.Amount(1850)}, []any{bulk.Count, bulk.Total, bulk.Fees})
-	require.Len(t, bulk.Warnings, 1)
-	assert.Equal(t, "line 5", bulk.Warnings[0].Field)
+	require.Len(t, bulk.Warnings, 4, "no row has its holder's name, and the last passes a cap")
+	assert.Equal(t, "line 5", bulk.Warnings[3].Field)
+	assert.Contains(t, bulk.Warnings[3].Message, "above its cap")
 	assert.Equal(t, before, w.seq())
 
 	bulk = w.paid(bulk)
@@ -184,4 +185,19 @@ func TestAClientsFileCountsAgainstTheirSendingLimit(t *testing.T) {
 	bulk := w.paid(w.uploaded(payer.AccountID, "phone,amount\n"+w.client(0).Phone+",60000\n"+w.client(0).Phone+",60000\n"))
 	rows := must(w.BulkRows(t.Context(), bulk.ID))(t)
 	assert.Equal(t, []problem.Code{"", ledgerapi.CodeLimitExceeded}, []problem.Code{rows[0].FailureCode, rows[1].FailureCode})
+}
+
+func TestThePreviewShowsAWrongNameAndRefusesASplitAmount(t *testing.T) {
+	w := newWorld(t)
+	person := enrolment()
+	person.FirstName, person.LastName = "Hélène", "N'Goma"
+	payer, phone := w.network(0).AccountID, w.enrolled(person).Phone
+	warnings := func(name string) string {
+		return fmt.Sprint(w.uploaded(payer, "phone;name;amount\n"+phone+";"+name+";1000").Warnings)
+	}
+	assert.NotContains(t, warnings("NGOMA HELENE"), "belongs to")
+	assert.Contains(t, warnings("Samba Paul"), "belongs to Hélène N'Goma, not to Samba Paul")
+
+	file := []byte("Phone,Name,Amount,Bank\n" + phone + ",Hélène,150,000")
+	assert.Contains(t, refusal(w.UploadBulk(t.Context(), "", api.BulkUpload{PayerAccountID: payer, Country: "CM"}, file)).Detail, "may belong to the amount")
 }

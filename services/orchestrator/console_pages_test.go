@@ -53,6 +53,7 @@ func TestTheSearchBoxFindsAPaymentByAnyOfItsNames(t *testing.T) {
 		b.search(unknown).shows(t, http.StatusOK, "Nothing matches")
 	}
 	b.get("/payments/"+uuid.NewString()).shows(t, http.StatusNotFound, "Not found")
+	b.get("/a/b/c").shows(t, http.StatusNotFound, "Not found")
 
 	w.carriedOut(b, "reversal", "transaction", paid.Reference)
 	b.search(paid.Reference).shows(t, http.StatusOK, "FCFA 12,000 Reversed")

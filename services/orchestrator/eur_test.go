@@ -153,7 +153,7 @@ func TestTheWorkersLostReplyIsSettledByARetry(t *testing.T) {
 }
 
 func TestEnrolmentCreatesOrLinksALemonwayWallet(t *testing.T) {
-	w, ctx := newEuroWorld(t), t.Context()
+	w, ctx := newEuroWorld(t, brisk), t.Context()
 	fresh, known := enrolment(), enrolment()
 	fresh.Currencies, fresh.Email = []money.Currency{money.XAF, money.EUR}, "helene@example.com"
 	created := w.enrolled(fresh)
@@ -163,9 +163,11 @@ func TestEnrolmentCreatesOrLinksALemonwayWallet(t *testing.T) {
 	assert.Empty(t, must(created.History(ctx, api.HistoryQuery{Currency: money.EUR, AccountType: ledgerapi.AccountGift}))(t).Items)
 
 	known.Currencies, known.LemonwayWalletID = []money.Currency{money.EUR}, "existing"
-	assert.NotNil(t, problem.Refusal(refusal(w.Enrol(ctx, "key", known))), "Lemonway has no such wallet")
+	assert.Equal(t, api.ApprovalFailed, w.approved(w.proposed(api.LinkWallet(known))).Status, "Lemonway has no such wallet")
 	assert.Equal(t, problem.NotFound, codeOf(w.UserByPhone(ctx, known.Phone)))
 	require.NoError(t, w.sim.SeedWallets(ctx, control.Wallet{ID: "existing"}))
 	must(w.sim.Credit(ctx, control.MoneyIn{Wallet: "existing", Amount: 7_00}))(t)
-	assert.EqualValues(t, 7_00, must(w.UserBalances(ctx, must(w.Enrol(ctx, "key", known))(t).ID))(t).Main(money.EUR).Available)
+	assert.Contains(t, refusal(w.Enrol(ctx, "key", known)).Detail, "needs a second operator")
+	w.executed(api.LinkWallet(known))
+	assert.EqualValues(t, 7_00, must(w.UserBalances(ctx, must(w.UserByPhone(ctx, known.Phone))(t).ID))(t).Main(money.EUR).Available)
 }

@@ -135,6 +135,7 @@ func TestAPurchaseSpendsGiftFirstAndItsRefundRestoresTheSplit(t *testing.T) {
 	assert.Equal(t, problem.NotFound, codeOf(stranger.Purchase(ctx, purchase.ID)))
 	assert.Equal(t, problem.NotFound, codeOf(stranger.EuroPayment(ctx, purchase.WalletTransactionID)))
 	assert.Equal(t, problem.NotFound, codeOf(stranger.Holdings(ctx, api.OwnQuery{UserID: investor.ID})))
+	assert.Equal(t, p2papi.KindPrimaryPurchase, must(investor.EuroPayments(ctx, httpapi.PageQuery{}))(t).Items[0].Kind)
 	assert.Empty(t, must(stranger.Purchases(ctx, api.OwnQuery{}))(t).Items)
 
 	refund := w.proposed(api.RefundPurchase{PurchaseID: purchase.ID})
@@ -364,6 +365,11 @@ var euroWrites = map[string]func(w euroWorld) write{
 	"propose-transfer-resolution": func(w euroWorld) write {
 		_, item := w.unpaid()
 		return actionWrite(w.world, api.ResolveTransfer{RetryTransfer: api.RetryTransfer{ID: item}, Outcome: p2papi.ActionDismissed})
+	},
+	"propose-wallet-link": func(w euroWorld) write {
+		known := enrolment()
+		known.Currencies, known.LemonwayWalletID = []money.Currency{money.EUR}, "existing"
+		return actionWrite(w.world, api.LinkWallet(known))
 	},
 	"propose-euro-account-deletion": func(w euroWorld) write {
 		return actionWrite(w.world, api.DeleteEuroAccount{UserID: workerID(w.investor(0))})

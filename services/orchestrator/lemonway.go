@@ -28,5 +28,6 @@ func (a *app) addLemonway() error {
 	offer(a, s.TransferRetry())
 	offer(a, s.TransferResolution())
 	api.Action(a.router, a.approvals, s.AccountDeletion())
+	api.Action(a.router, a.approvals, s.WalletLink(a.registrar))
 	return nil
 }

@@ -138,6 +138,7 @@ var whoMayCall = map[string]string{
 	"propose-coupons":               "finance",
 	"propose-tax-refund":            "finance",
 	"propose-instalment":            "finance",
+	"propose-wallet-link":           "compliance",
 	"propose-euro-account-deletion": "compliance",
 	"receive-card-payment":          "anyone",
 	"receive-lemonway-webhook":      "anyone",

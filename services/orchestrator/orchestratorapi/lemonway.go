@@ -77,6 +77,12 @@ type ResolveTransfer struct {
 // DeleteEuroAccount deletes a user's EUR account, and takes back their gift balance.
 type DeleteEuroAccount p2papi.DeletionRequest
 
+// LinkWallet enrols someone with the Lemonway wallet that they already have, and so with its money.
+type LinkWallet EnrolRequest
+
+// ActionKind implements Action.
+func (LinkWallet) ActionKind() ActionKind { return "wallet-link" }
+
 // ActionKind implements Action.
 func (RefundPurchase) ActionKind() ActionKind { return "purchase-refund" }
 

@@ -86,7 +86,7 @@ type EnrolRequest struct {
 	Role             Role           `json:"role,omitempty" enum:"client,agent,master_agent" doc:"client if absent"`
 	Tier             rules.Tier     `json:"tier,omitempty" enum:"basic,standard,premium" doc:"basic if absent"`
 	OrganizationID   OrganizationID `json:"organizationId,omitzero" doc:"Required for a master agent, optional for an agent"`
-	LemonwayWalletID string         `json:"lemonwayWalletId,omitempty" maxLength:"100" doc:"An existing wallet to link, in place of a new one"`
+	LemonwayWalletID string         `json:"lemonwayWalletId,omitempty" maxLength:"100" doc:"An existing wallet to link, in place of a new one. Only in the action wallet-link"`
 }
 
 // TierRequest moves a client to another tier.

@@ -30,8 +30,8 @@ func Webhooks(r *route.Router, service *webhooks.Service) {
 			return service.List(ctx)
 		})
 	route.Read(r, route.Op{ID: "read-webhook-secret", Path: one + "/secret", Roles: auth.Finance, Summary: "Read an endpoint's signing secret"},
-		func(ctx context.Context, _ auth.Call, in *EndpointPath) (orchestratorapi.EndpointSecret, error) {
-			return service.Secret(ctx, in.EndpointID)
+		func(ctx context.Context, call auth.Call, in *EndpointPath) (orchestratorapi.EndpointSecret, error) {
+			return service.Secret(ctx, call, in.EndpointID)
 		})
 	change := func(verb, summary string, change webhooks.Change) {
 		route.Write[orchestratorapi.Endpoint](r, route.Op{ID: verb + "-webhook-endpoint", Path: one + "/" + verb, Roles: auth.Finance, Summary: summary},

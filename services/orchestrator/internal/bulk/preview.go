@@ -67,6 +67,9 @@ func (s *Service) checkChunk(ctx context.Context, p *preview, typed []paymentfil
 			p.faults.Add(row.Line, "%s: %s", row.Phone, refusal.Detail)
 			continue
 		}
+		if holder := payee.FirstName + " " + payee.LastName; row.Name != "" && !paymentfile.ShareAWord(row.Name, holder) {
+			p.warnings.Add(row.Line, "%s belongs to %s, not to %s", row.Phone, holder, row.Name)
+		}
 		rows[i].AccountID = payee.Account
 		p.add(row, accounts[payee.Account], s.Rules.Caps(payee.Tier, p.Currency).Balance)
 	}

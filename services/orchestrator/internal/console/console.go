@@ -66,7 +66,9 @@ func (c *Console) Mount() error {
 	routes.GET("/link", c.public(c.followLink))
 	routes.GET("/oidc/begin", c.public(c.beginOIDC))
 	routes.GET("/oidc/callback", c.public(c.finishOIDC))
-	routes.GET("/:unknown", c.private(func(*visit) error { return problem.Missing("page") }))
+	missing := c.private(func(*visit) error { return problem.Missing("page") })
+	routes.GET("/:unknown", missing)
+	routes.GET("/:unknown/*deeper", missing)
 	for address, page := range map[string]handler{
 		"":                          c.overview,
 		"/search":                   c.search,

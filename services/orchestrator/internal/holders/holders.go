@@ -96,13 +96,13 @@ func (f *Finder) Accounts(ctx context.Context, ids ...ledgerapi.AccountID) (map[
 func (f *Finder) ByPhone(ctx context.Context, currency money.Currency, phones ...string) (map[string]users.Party, error) {
 	// The lateral join keeps to the indexes, whatever the tables held when the statement was prepared.
 	rows, _ := f.DB.Pool.Query(ctx, `
-		SELECT u.phone, u.id, u.role, u.country, u.tier,
+		SELECT u.phone, u.id, u.role, u.country, u.tier, u.first_name, u.last_name,
 			(SELECT a.id FROM orchestrator.accounts a WHERE a.wallet_id = u.wallet_id AND a.currency = $2 AND a.type = 'main')
 		FROM unnest($1::text[]) wanted (phone), LATERAL (SELECT * FROM orchestrator.users WHERE phone = wanted.phone LIMIT 1) u`,
 		phones, string(currency))
 	people := make(map[string]users.Party, len(phones))
 	var p users.Party
-	_, err := pgx.ForEachRow(rows, []any{&p.Phone, &p.ID, &p.Role, &p.Country, &p.Tier, &p.Account}, func() error {
+	_, err := pgx.ForEachRow(rows, []any{&p.Phone, &p.ID, &p.Role, &p.Country, &p.Tier, &p.FirstName, &p.LastName, &p.Account}, func() error {
 		people[p.Phone] = p
 		return nil
 	})

@@ -78,13 +78,15 @@ func wellQuoted(source []byte, separator rune) bool {
 	return err == nil
 }
 
-// splitAmount notices 12,50 or 1,500 without quotation marks, whose end falls in a column that is not for numbers.
+// splitAmount notices 12,50 or 1,500 without quotation marks, by its shape or because its end
+// falls in a column that is not for numbers.
 func (t *table) splitAmount(cells []string) bool {
 	next := t.header[amountColumn] + 1
 	if next >= len(cells) || !amountEnd.MatchString(cells[next]) {
 		return false
 	}
-	return len(cells) > len(t.headings) || t.headings[next] == "" || slices.Contains(slices.Collect(maps.Values(t.header)), next)
+	thousands := len(cells[next]) == 3 && len(trim(cells[next-1])) <= 3
+	return thousands || len(cells) > len(t.headings) || t.headings[next] == "" || slices.Contains(slices.Collect(maps.Values(t.header)), next)
 }
 
 var amountEnd = regexp.MustCompile(`^\d{1,3}(\.\d+)?$`)

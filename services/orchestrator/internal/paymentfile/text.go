@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -48,6 +49,12 @@ func unmarked(text string) string {
 
 func oneLine(text string, limit int) string {
 	return httpapi.Clean(norm.NFC.String(strings.Join(strings.Fields(text), " ")), limit)
+}
+
+// ShareAWord reports whether two names have a word in common, whatever its case and accents.
+func ShareAWord(a, b string) bool {
+	others := words(b)
+	return slices.ContainsFunc(words(a), func(word string) bool { return len(word) > 1 && slices.Contains(others, word) })
 }
 
 // words returns a label's words in lower case, without accents or signs.

@@ -61,7 +61,32 @@ func (r *Registrar) Enrol(ctx context.Context, call auth.Call, request orchestra
 	if request.Subject == call.Subject {
 		return idempotency.Reply{}, ownRecord()
 	}
+	if request.LemonwayWalletID != "" {
+		return idempotency.Reply{}, problem.Invalid("lemonwayWalletId", "an existing wallet may hold money, so linking it needs a second operator: propose it at /v1/actions/wallet-link")
+	}
 	return r.enrol(ctx, call, call.Request(request), request)
+}
+
+// CheckEnrolment refuses an enrolment that cannot work, and changes nothing.
+func (r *Registrar) CheckEnrolment(ctx context.Context, request orchestratorapi.EnrolRequest) error {
+	user, err := newUser(request)
+	if err == nil {
+		err = r.CheckStanding(ctx, user, request.Currencies...)
+	}
+	if err == nil {
+		err = r.checkFree(ctx, user)
+	}
+	return err
+}
+
+// EnrolApproved enrols someone on an approval, which makes it safe to repeat.
+func (r *Registrar) EnrolApproved(ctx context.Context, approval orchestratorapi.Approval, request orchestratorapi.EnrolRequest) error {
+	if request.Subject == approval.ProposedBy || request.Subject == approval.DecidedBy {
+		return ownRecord()
+	}
+	call := auth.Call{Identity: orchestratorapi.Identity{Subject: approval.DecidedBy}, Key: idempotency.Key("approval:" + approval.ID.String())}
+	_, err := r.enrol(ctx, call, call.Request(request), request)
+	return err
 }
 
 func (r *Registrar) enrol(ctx context.Context, call auth.Call, key idempotency.Request, request orchestratorapi.EnrolRequest) (idempotency.Reply, error) {
@@ -71,10 +96,7 @@ func (r *Registrar) enrol(ctx context.Context, call auth.Call, key idempotency.R
 	}
 	var wallet ledgerapi.Wallet
 	return r.Keys.DoAfter(ctx, key, func() error {
-		if err := r.CheckStanding(ctx, user, request.Currencies...); err != nil {
-			return err
-		}
-		if err := r.checkFree(ctx, user); err != nil {
+		if err := r.CheckEnrolment(ctx, request); err != nil {
 			return err
 		}
 		wallet, err = r.OpenWallet(ctx, call, user, request)

@@ -8,6 +8,8 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/audit"
+	"github.com/ledgerway/ledgerway/services/orchestrator/internal/auth"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratorapi"
 )
 
@@ -30,9 +32,12 @@ func (s *Service) secretOf(seed seed) (string, error) {
 	return "whsec_" + base64.StdEncoding.EncodeToString(key.Digest("webhook secret", seed.Value)), err
 }
 
-// Secret reads an endpoint's current signing secret.
-func (s *Service) Secret(ctx context.Context, id orchestratorapi.EndpointID) (secret orchestratorapi.EndpointSecret, err error) {
+// Secret reads an endpoint's current signing secret, and records who did.
+func (s *Service) Secret(ctx context.Context, call auth.Call, id orchestratorapi.EndpointID) (secret orchestratorapi.EndpointSecret, err error) {
 	e, err := find(s.DB.Gorm(ctx), id)
+	if err == nil {
+		err = audit.Add(s.DB.Gorm(ctx), call, orchestratorapi.AuditRecord{Event: "webhook_endpoint.secret_read", SubjectID: id.String()})
+	}
 	if err == nil {
 		secret.Secret, err = s.secretOf(e.Seeds[0])
 	}
