@@ -19,6 +19,7 @@ import (
 	"github.com/ledgerway/ledgerway/loadtest/internal/check"
 	"github.com/ledgerway/ledgerway/loadtest/internal/scenario"
 	"github.com/ledgerway/ledgerway/loadtest/internal/target"
+	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/ledger/ledgertest"
 	"github.com/ledgerway/ledgerway/services/orchestrator/orchestratortest"
 	"github.com/ledgerway/ledgerway/services/platform/pgtest"
@@ -39,6 +40,7 @@ func TestASoundDeploymentPasses(t *testing.T) {
 	require.Len(t, result.Scenarios, len(scenario.All))
 	for _, played := range result.Scenarios {
 		assert.Positive(t, played.Operations, played.Name)
+		assert.NotContains(t, played.Reason, "not read", played.Name)
 	}
 
 	var suite struct {
@@ -76,6 +78,32 @@ func TestWhatTheHarnessCannotSeeItDoesNotPass(t *testing.T) {
 		}
 		_, code = doubleSpend(t, target.Config{URLs: sound.URLs, Token: sound.Token}, only("holds"))
 		assert.Equal(t, 2, code)
+	})
+
+	t.Run("a pass without Lemonway's book says so", func(t *testing.T) {
+		result, code := doubleSpend(t, target.Config{URLs: sound.URLs, Token: sound.Token}, only("gift-card", "last-bricks", "hot-fee"))
+		require.Zero(t, code, result.Reason)
+		assert.Contains(t, result.Scenarios[0].Reason, "Lemonway's book was not read")
+		assert.Empty(t, result.Scenarios[1].Reason)
+		assert.Contains(t, result.Scenarios[2].Reason, "Lemonway's book was not read")
+	})
+
+	t.Run("there is no fee", func(t *testing.T) {
+		result, _ := doubleSpend(t, spoiled(t, sound, func(e *exchange) {
+			if e.is("/intents") {
+				e.editReply(func(intent object) { intent["fee"] = 0 })
+			}
+		}), only("hot-fee"))
+		assert.Equal(t, check.Skipped, result.Scenarios[0].Verdict)
+		assert.Contains(t, result.Scenarios[0].Reason, "P2P fee")
+	})
+
+	t.Run("nothing was paid", func(t *testing.T) {
+		result, _ := doubleSpend(t, spoiled(t, sound, refuses("/confirm", ledgerapi.CodeIllegalTransition)), only("qr-code", "confirm-expiry"))
+		for _, played := range result.Scenarios {
+			assert.Equal(t, check.Inconclusive, played.Verdict, played.Name)
+			assert.Contains(t, played.Reason, "nothing was paid")
+		}
 	})
 
 	t.Run("nothing overlapped", func(t *testing.T) {

@@ -15,7 +15,10 @@ import (
 	"github.com/ledgerway/ledgerway/loadtest/internal/check"
 	"github.com/ledgerway/ledgerway/loadtest/internal/doublespend"
 	"github.com/ledgerway/ledgerway/loadtest/internal/report"
+	"github.com/ledgerway/ledgerway/services/ledger/ledgerapi"
 	"github.com/ledgerway/ledgerway/services/orchestrator"
+	"github.com/ledgerway/ledgerway/services/platform/money"
+	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
 const (
@@ -67,6 +70,40 @@ func atLemonway(change func(transactions []any) []any) func(*exchange) {
 	}
 }
 
+func inTransactions(change func(legs []any) []any) func(*exchange) {
+	return func(e *exchange) {
+		if filepath.Base(filepath.Dir(e.request.URL.Path)) == "transactions" {
+			e.editReply(func(transaction object) { transaction["entries"] = change(transaction["entries"].([]any)) })
+		}
+	}
+}
+
+// inventsMoney adds a credit, on somebody else's account, to each transaction without a fee.
+var inventsMoney = inTransactions(func(legs []any) []any {
+	if len(legs) > 2 {
+		return legs
+	}
+	credit := maps.Clone(legs[1].(object))
+	credit["accountId"] = ledgerapi.SystemAccount(ledgerapi.AccountSuspense, money.XAF).String()
+	return append(legs, credit)
+})
+
+func inFeeAccount(change func(lines []any) []any) func(*exchange) {
+	return func(e *exchange) {
+		if e.is(ledgerapi.SystemAccount(ledgerapi.AccountFeeCollection, money.XAF).String() + "/entries") {
+			e.editReply(func(page object) { page["items"] = change(page["items"].([]any)) })
+		}
+	}
+}
+
+func refuses(suffix string, code problem.Code) func(*exchange) {
+	return func(e *exchange) {
+		if e.is(suffix) {
+			e.answer(http.StatusConflict, `{"status":409,"code":"`+string(code)+`"}`)
+		}
+	}
+}
+
 func TestEachFaultyTargetIsCaught(t *testing.T) {
 	t.Parallel()
 	sound := deploy(t)
@@ -96,11 +133,23 @@ func TestEachFaultyTargetIsCaught(t *testing.T) {
 				e.request.Header.Del(keyHeader)
 			}
 		}},
-		{"it takes a fee that reaches nobody", "confirm-race", check.Unbalanced, func(e *exchange) {
-			if filepath.Base(filepath.Dir(e.request.URL.Path)) == "transactions" {
-				e.editReply(func(transaction object) { transaction["entries"] = transaction["entries"].([]any)[:3] })
+		{"it takes a fee that reaches nobody", "confirm-race", check.Unbalanced, inTransactions(func(legs []any) []any { return legs[:3] })},
+		{"it credits the fee to the payee", "hot-fee", check.Unbalanced, inTransactions(func(legs []any) []any {
+			legs[3].(object)["accountId"] = legs[1].(object)["accountId"]
+			return legs
+		})},
+		{"it loses an update of the fee account", "hot-fee", check.Unbalanced, inFeeAccount(func(lines []any) []any {
+			for _, line := range lines[1:] {
+				add(line.(object), "balanceAfter", -lines[0].(object)["amount"].(float64))
 			}
-		}},
+			return lines
+		})},
+		{"the fee account never gets its fees", "hot-fee", check.Unbalanced, inFeeAccount(func([]any) []any { return nil })},
+		{"it invents money beside a hold", "holds", check.Unbalanced, inventsMoney},
+		{"it invents money beside a EUR payment", "gift-card", check.Unbalanced, inventsMoney},
+		{"it invents money beside transfers in volume", "ledger-batches", check.Unbalanced, inventsMoney},
+		{"it calls a free code locked", "qr-code", check.FalseRefusal, refuses("/intents", ledgerapi.CodeQRCodeLocked)},
+		{"it creates no intent with a deadline", "confirm-expiry", check.FalseRefusal, refuses("/sandbox/intents", ledgerapi.CodeIllegalTransition)},
 		{"it releases nothing", "holds", check.LeakedHold, func(e *exchange) {
 			if e.is("/release") {
 				e.answer(http.StatusOK, `{"status":"released"}`)

@@ -92,6 +92,8 @@ func (c *checker) payment(s *story) {
 	case !s.balanced(lines):
 		c.found(Unbalanced, these(s), "%s is for %d with a fee of %d; its debits sum to %d, its credits to %d and its whole transaction to %d",
 			s.Tag, s.Amount, s.Fee, -sum(s.debits)-sum(s.fees), sum(s.credits), s.legs())
+	case !s.feeCollected():
+		c.found(Unbalanced, these(s), "%s has a fee of %d, and its fee entries do not credit just that to the fee account", s.Tag, s.Fee)
 	case slices.ContainsFunc(references, func(reference string) bool { return reference != lines[0].Reference }):
 		c.found(Lost, these(s), "%s was acknowledged as %v, and the ledger has only %s", s.Tag, references, lines[0].Reference)
 	}
@@ -105,8 +107,10 @@ func (s *story) balanced(lines []history.Entry) bool {
 }
 
 func (s *story) legs() (total money.Balance) {
-	for _, leg := range s.Legs {
-		total += leg
+	if s.Transaction != nil {
+		for _, leg := range s.Transaction.Legs {
+			total += leg.Amount
+		}
 	}
 	return total
 }

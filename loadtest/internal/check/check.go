@@ -48,6 +48,10 @@ type Anomaly struct {
 type Findings struct {
 	Anomalies []Anomaly
 	Gaps      []string
+	// Caveat says what a pass leaves out.
+	Caveat string
+	// Idle says that the trial had to pay something to show anything, and did not.
+	Idle bool
 	// Overlaps counts the decisive requests that were sent while another awaited its answer.
 	Overlaps int64
 }
@@ -98,7 +102,7 @@ func Trial(trial *history.Trial) Findings {
 	}
 	delete(c.byTag, "")
 	c.guesses()
-	c.Overlaps = overlaps(trial.Payments)
+	c.Overlaps = overlaps(trial)
 	if !trial.BooksRead {
 		c.gap("the books were not read")
 		return c.Findings
@@ -114,6 +118,11 @@ func Trial(trial *history.Trial) Findings {
 	}
 	c.refusals()
 	c.quota()
+	c.feeAccount()
+	c.Idle = trial.MustPay && !slices.ContainsFunc(c.stories, (*story).applied)
+	if len(trial.Wallets) == 0 && slices.ContainsFunc(trial.Accounts, func(account *history.Account) bool { return account.Wallet != "" }) {
+		c.Caveat = "Lemonway's book was not read: give --simulator-url and --simulator-api-key"
+	}
 	for _, wallet := range trial.Wallets {
 		c.lemonway(wallet, settled)
 	}
@@ -164,11 +173,11 @@ func refuses(call history.Call) bool {
 	}
 }
 
-func overlaps(payments []*history.Payment) (count int64) {
+func overlaps(trial *history.Trial) (count int64) {
 	var spans [][2]history.Micros
-	for _, payment := range payments {
+	for _, payment := range trial.Payments {
 		for _, call := range payment.Calls {
-			if call.Definite() && call.Step != history.Read && call.Step != history.Verify {
+			if call.Definite() && call.Step != history.Read && call.Step != history.Verify && (call.Step != history.Create || trial.CreationsRace) {
 				spans = append(spans, [2]history.Micros{call.Sent, call.Answered})
 			}
 		}

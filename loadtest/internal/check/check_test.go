@@ -94,3 +94,31 @@ func TestAnAnswerFromShortOfTheBooksSettlesNothing(t *testing.T) {
 		assert.Equal(t, test.unknown, len(found.Gaps) > 0, name)
 	}
 }
+
+func TestCreationsRaceOnlyWhereTheyContend(t *testing.T) {
+	created := func(sent history.Micros) history.Call {
+		return history.Call{Step: history.Create, Sent: sent, Answered: 10, Status: 201}
+	}
+	trial := &history.Trial{Payments: []*history.Payment{spend("a", created(1), paid(20, 30)), spend("b", created(2), paid(40, 50))}}
+	assert.Zero(t, Trial(trial).Overlaps)
+	trial.CreationsRace = true
+	assert.EqualValues(t, 1, Trial(trial).Overlaps)
+}
+
+func TestAFeeAccountTooBusyToReadIsNoAnomaly(t *testing.T) {
+	c := &checker{
+		Trial:   &history.Trial{FeesFollowed: true, FeeEntriesCut: true, FeeEntries: []history.Entry{{Amount: 5, After: 905}, {Amount: -900, After: 5}}},
+		stories: these(&story{Payment: &history.Payment{Fee: 50}, fees: []history.Entry{{Reference: "later"}}}),
+	}
+	c.feeAccount()
+	assert.Empty(t, c.Anomalies)
+	assert.Contains(t, c.Caveat, "only the first 2")
+}
+
+func TestOneRoundThatPaysIsEnough(t *testing.T) {
+	var summary Summary
+	summary.Add(&history.Trial{}, Findings{Overlaps: 1, Idle: true})
+	assert.Equal(t, Inconclusive, summary.Verdict)
+	summary.Add(&history.Trial{}, Findings{Overlaps: 1})
+	assert.Equal(t, Pass, summary.Verdict)
+}

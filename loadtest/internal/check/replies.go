@@ -54,7 +54,7 @@ func (c *checker) refusals() {
 			continue
 		}
 		switch code := cmp.Or(s.refusal.Code, problem.Code(s.refusal.State)); {
-		case code == ledgerapi.CodeInsufficientFunds && !s.Payer.IsZero(), slices.Contains(c.Tolerated, code):
+		case code == ledgerapi.CodeInsufficientFunds && !s.Payer.IsZero(), c.tolerates(s.refusal, code):
 		case code == c.Quota.Refusal && s.Uses > 0:
 			if used := c.mayHaveUsed(s.refusal.Answered); used+s.Uses <= c.Quota.Size {
 				c.found(FalseRefusal, these(s), "it was refused with %s when at most %d of %s's %d were used", code, used, c.Quota.Name, c.Quota.Size)
@@ -65,6 +65,16 @@ func (c *checker) refusals() {
 			c.found(FalseRefusal, these(s), "nothing explains its refusal with %s", code)
 		}
 	}
+}
+
+// tolerates excuses a refusal that the scenario provokes. Only a rival that may have been created provokes that of a creation.
+func (c *checker) tolerates(refusal *history.Call, code problem.Code) bool {
+	if !slices.Contains(c.Tolerated, code) {
+		return false
+	}
+	return refusal.Step != history.Create || c.CreationsRace && slices.ContainsFunc(c.stories, func(rival *story) bool {
+		return (rival.Tag != "" || rival.unknown) && len(rival.Calls) > 0 && rival.Calls[0].Sent <= refusal.Answered
+	})
 }
 
 func (c *checker) mayHaveUsed(by history.Micros) (used int64) {

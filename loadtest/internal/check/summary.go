@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ledgerway/ledgerway/loadtest/internal/history"
@@ -41,7 +42,9 @@ type Scenario struct {
 	Operations int64   `json:"operations"`
 	Overlaps   int64   `json:"overlaps"`
 
-	anomaly, gap, skipped string
+	anomaly, gap, skipped, caveat string
+	// idleRounds may be some, as an outage can outlast a code or an intent.
+	idleRounds int
 }
 
 // Add takes in a trial and what it shows, and brings the verdicts up to date.
@@ -91,6 +94,10 @@ func (s *Summary) conclude() {
 
 func (s *Scenario) add(trial *history.Trial, findings Findings) {
 	s.Rounds, s.Operations, s.Overlaps = s.Rounds+1, s.Operations+trial.Operations, s.Overlaps+findings.Overlaps
+	if findings.Idle {
+		s.idleRounds++
+	}
+	s.caveat = cmp.Or(s.caveat, findings.Caveat)
 	if s.anomaly == "" && len(findings.Anomalies) > 0 {
 		s.anomaly = string(findings.Anomalies[0].Kind) + ": " + findings.Anomalies[0].Detail
 	}
@@ -107,9 +114,11 @@ func (s *Scenario) conclude() {
 		s.Verdict, s.Reason = Inconclusive, s.gap
 	case s.Rounds == 0:
 		s.Verdict, s.Reason = Skipped, s.skipped
+	case s.idleRounds == s.Rounds:
+		s.Verdict, s.Reason = Inconclusive, "nothing was paid, so nothing could be paid twice"
 	case s.Overlaps == 0:
 		s.Verdict, s.Reason = Inconclusive, "no requests overlapped, so nothing raced"
 	default:
-		s.Verdict, s.Reason = Pass, ""
+		s.Verdict, s.Reason = Pass, s.caveat
 	}
 }

@@ -32,12 +32,22 @@ type Trial struct {
 	MaxGuesses int `json:"maxGuesses,omitzero"`
 	// Tolerated are the refusals that the scenario provokes, and whose timing cannot be judged.
 	Tolerated []problem.Code `json:"tolerated,omitempty"`
+	// CreationsRace says that the intents contend for something as they are created, and not only as they are paid.
+	CreationsRace bool `json:"creationsRace,omitzero"`
+	// MustPay says that the trial shows nothing unless a payment goes through.
+	MustPay bool `json:"mustPay,omitzero"`
 
 	Payments []*Payment `json:"payments,omitempty"`
 	Accounts []*Account `json:"accounts,omitempty"`
 	// BooksRead says that every account and wallet was read to its end.
 	BooksRead bool     `json:"booksRead"`
 	Wallets   []Wallet `json:"wallets,omitempty"`
+	// FeesFollowed says that the fee account was read.
+	FeesFollowed bool `json:"feesFollowed,omitzero"`
+	// FeeEntries are consecutive entries of the fee account, whoever made them, from the trial's first fee to its last.
+	FeeEntries []Entry `json:"feeEntries,omitempty"`
+	// FeeEntriesCut says that there were too many to read up to the last.
+	FeeEntriesCut bool `json:"feeEntriesCut,omitzero"`
 }
 
 // Quota is something scarce other than money: a limit, a code or a stock.
@@ -60,8 +70,22 @@ type Payment struct {
 	// Uses is how much of the quota it takes.
 	Uses  int64  `json:"uses,omitzero"`
 	Calls []Call `json:"calls"`
-	// Legs are all the entries of its transaction, signed. They are read where a fee left the trial's accounts.
-	Legs []money.Balance `json:"legs,omitempty"`
+	// Transaction is nil if it has none, or was left out of a sample.
+	Transaction *Transaction `json:"transaction,omitempty"`
+}
+
+// Transaction is all of a payment's entries, also those on accounts that are not the trial's.
+type Transaction struct {
+	Currency money.Currency `json:"currency"`
+	Legs     []Leg          `json:"legs"`
+}
+
+// Leg is an entry of a transaction. A debit's amount is negative.
+type Leg struct {
+	ID      ledgerapi.EntryID   `json:"id"`
+	Account ledgerapi.AccountID `json:"account"`
+	Amount  money.Balance       `json:"amount"`
+	Fee     bool                `json:"fee,omitzero"`
 }
 
 // Step is what a request asks for.

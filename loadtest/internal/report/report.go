@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -94,14 +95,22 @@ func (f Files) readFaults() (faults []Fault, _ error) {
 // Print writes the scenarios, the anomalies and the verdict as text.
 func (r Report) Print(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	var skipped []string
 	for _, s := range r.Scenarios {
+		if s.Verdict == check.Skipped {
+			skipped = append(skipped, s.Name)
+		}
 		fmt.Fprintf(table, "%s\t%s\t%d operations\t%s\n", s.Name, s.Verdict, s.Operations, s.Reason)
 	}
 	_ = table.Flush() // there is nowhere else to say so
 	for _, anomaly := range r.Anomalies {
 		fmt.Fprintf(out, "\n%s in %s, round %d: %s\n%s", anomaly.Kind, anomaly.Scenario, anomaly.Round, anomaly.Detail, evidence(anomaly))
 	}
-	fmt.Fprintf(out, "\n%s: %d %s, %d failed requests. %s\n", r.Verdict, r.Done, r.Unit, r.Failed, r.Reason)
+	fmt.Fprintf(out, "\n%s: %d %s, %d failed requests. ", r.Verdict, r.Done, r.Unit, r.Failed)
+	if len(skipped) > 0 {
+		fmt.Fprintf(out, "Skipped: %s. ", strings.Join(skipped, ", "))
+	}
+	fmt.Fprintln(out, r.Reason)
 }
 
 // evidence lists the requests that show an anomaly.

@@ -17,6 +17,7 @@ import (
 
 // line is as much of a ledgerapi.StatementLine as the checker uses.
 type line struct {
+	ID            ledgerapi.EntryID         `json:"id"`
 	TransactionID string                    `json:"transactionId"`
 	Direction     ledgerapi.Direction       `json:"direction"`
 	Purpose       ledgerapi.Purpose         `json:"purpose"`
@@ -42,16 +43,18 @@ func (l line) entry() history.Entry {
 
 // readBooks copies the ledger's and Lemonway's books for the trial's accounts.
 func (t *trial) readBooks() error {
-	withFee := map[string]*history.Payment{}
-	for _, payment := range t.record.Payments {
-		if payment.Fee > 0 {
-			withFee[payment.Tag] = payment
-		}
-	}
+	wanted := t.wantTransactions()
 	accounts := t.record.Accounts
 	faults := make([]error, len(accounts))
-	t.race(len(accounts), func(n int) { faults[n] = t.readAccount(accounts[n], withFee) })
-	if err := cmp.Or(faults...); err != nil {
+	t.race(len(accounts), func(n int) { faults[n] = t.readAccount(accounts[n]) })
+	err := cmp.Or(faults...)
+	if err == nil {
+		err = t.readTransactions(wanted)
+	}
+	if err == nil && t.record.FeesFollowed {
+		err = t.readFeeEntries()
+	}
+	if err != nil {
 		return fmt.Errorf("read the ledger: %w", err)
 	}
 	for _, account := range accounts {
@@ -74,30 +77,38 @@ func (t *trial) readBook(path string) request {
 	return t.get(t.Reach.Token, "/v1/sandbox"+path)
 }
 
-func (t *trial) readAccount(account *history.Account, withFee map[string]*history.Payment) error {
-	path := "/accounts/" + account.ID.String()
-	query := httpapi.PageQuery{Limit: httpapi.MaxPageSize}.Values()
-	if t.Reach.NoLedger == nil {
-		query.Set("oldestFirst", "true") // as the sandbox API always gives them
-	}
+// readEntries visits an account's entries from a cursor on, oldest first, for as long as visit wants more.
+func (t *trial) readEntries(account ledgerapi.AccountID, cursor string, visit func(line) (more bool)) error {
 	for {
-		page, err := fetch[httpapi.Page[line]](t, t.readBook(path+"/entries?"+query.Encode()))
+		query := httpapi.PageQuery{Limit: httpapi.MaxPageSize, Cursor: cursor}.Values()
+		if t.Reach.NoLedger == nil {
+			query.Set("oldestFirst", "true") // as the sandbox API always gives them
+		}
+		page, err := fetch[httpapi.Page[line]](t, t.readBook("/accounts/"+account.String()+"/entries?"+query.Encode()))
 		if err != nil {
 			return err
 		}
 		for _, line := range page.Items {
-			entry := line.entry()
-			account.Entries = append(account.Entries, entry)
-			if payment := withFee[entry.Tag]; entry.Fee && payment != nil && payment.Payer == account.ID {
-				if err := t.readLegs(payment, line.TransactionID); err != nil {
-					return err
-				}
+			if !visit(line) {
+				return nil
 			}
 		}
-		if query.Set("cursor", page.NextCursor); page.NextCursor == "" {
-			break
+		if cursor = page.NextCursor; cursor == "" {
+			return nil
 		}
 	}
+}
+
+func (t *trial) readAccount(account *history.Account) error {
+	if err := t.readEntries(account.ID, "", func(line line) bool {
+		entry := line.entry()
+		account.Entries = append(account.Entries, entry)
+		t.noteTransaction(entry.Tag, line.TransactionID)
+		return true
+	}); err != nil {
+		return err
+	}
+	path := "/accounts/" + account.ID.String()
 	stated, err := fetch[ledgerapi.Account](t, t.readBook(path))
 	if err != nil {
 		return err
@@ -106,14 +117,6 @@ func (t *trial) readAccount(account *history.Account, withFee map[string]*histor
 	holds, err := fetch[httpapi.Page[ledgerapi.Hold]](t, t.readBook(path+"/holds"))
 	for _, hold := range holds.Items {
 		account.OpenHolds = append(account.OpenHolds, cmp.Or(ledgerapi.HoldID(hold.IntentID), hold.ID).String())
-	}
-	return err
-}
-
-func (t *trial) readLegs(payment *history.Payment, transactionID string) error {
-	transaction, err := fetch[ledgerapi.Transaction](t, t.readBook("/transactions/"+transactionID))
-	for _, entry := range transaction.Entries {
-		payment.Legs = append(payment.Legs, entry.Signed())
 	}
 	return err
 }

@@ -67,6 +67,7 @@ func (t *trial) crossings(perRing int) ([]*history.Payment, error) {
 			payment.Fee = 1
 		}
 	}
+	t.drawSample()
 	return t.record.Payments, nil
 }
 

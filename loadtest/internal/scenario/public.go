@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -103,7 +104,9 @@ func confirmAgainstExpiry(t *trial) error {
 		return err
 	}
 	// A replica is slow over the first PIN that it sees, and the intents would expire before they were ready.
-	t.ready(t.p2ps(2*len(t.Reach.Orchestrators), users[0], users[1], t.amount()))
+	// These have time to spare, so they also show that the deployment pays when all the others expire.
+	t.confirmAll(t.ready(t.p2ps(max(4, 2*len(t.Reach.Orchestrators)), users[0], users[1], t.amount())))
+	t.record.MustPay = true
 	const lifetimeSeconds = 2
 	t.record.Tolerated = []problem.Code{ledgerapi.CodeIntentExpired, ledgerapi.CodeIllegalTransition, problem.Code(ledgerapi.IntentExpired)}
 	intents := t.p2ps(8, users[0], users[1], t.amount())
@@ -153,7 +156,12 @@ func hotFee(t *trial) error {
 	for pair := range slices.Chunk(users, 2) {
 		intents = append(intents, t.p2ps(4, pair[0], pair[1], t.amount())...)
 	}
-	t.confirmAll(t.ready(intents))
+	verified := t.ready(intents)
+	if len(verified) == len(intents) && !slices.ContainsFunc(verified, func(i intent) bool { return i.Fee > 0 }) {
+		return outOfReach{errors.New("its payments bear no fee: the rules file needs a P2P fee in XAF")}
+	}
+	t.record.FeesFollowed = true
+	t.confirmAll(verified)
 	return nil
 }
 
@@ -174,6 +182,7 @@ func qrCode(t *trial) error {
 		return err
 	}
 	t.record.Quota = history.Quota{Name: "the cash-out code", Size: 1}
+	t.record.CreationsRace, t.record.MustPay = true, true
 	t.record.Tolerated = []problem.Code{ledgerapi.CodeQRCodeLocked, ledgerapi.CodeIllegalTransition}
 	for _, count := range []int{8, 2} {
 		intents := make([]intent, count)

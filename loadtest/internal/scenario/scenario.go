@@ -75,9 +75,13 @@ type trial struct {
 	// name keeps keys apart from those of any other run, even with the same seed.
 	name       string
 	keys, turn atomic.Int64
+	// sample, unless nil, has the only payments without a fee whose whole transactions are read.
+	sample map[*history.Payment]bool
 
 	mu     sync.Mutex
 	record history.Trial
+	// transactionIDs has, by tag, the transactions that the accounts' entries name. It is empty for one not yet seen.
+	transactionIDs map[string]string
 }
 
 // outOfReach ends a trial as skipped.
