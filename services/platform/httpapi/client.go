@@ -21,8 +21,12 @@ import (
 	"github.com/ledgerway/ledgerway/services/platform/problem"
 )
 
-// callTimeout outlasts the ledger's own patience, so that its answer is usually heard.
-const callTimeout = 15 * time.Second
+const (
+	// callTimeout outlasts the ledger's own patience, so that its answer is usually heard.
+	callTimeout = 15 * time.Second
+	// dialTimeout outlasts the 5 seconds after which a lost DNS query is sent again.
+	dialTimeout = 8 * time.Second
+)
 
 // Client calls another service's internal API. Every error is a *problem.Problem:
 // the service's own, or a 503 when no answer came.
@@ -38,7 +42,7 @@ func NewClient(baseURL, token string) *Client {
 		baseURL:       strings.TrimSuffix(baseURL, "/"),
 		authorization: []string{"Bearer " + token},
 		transport: otelhttp.NewTransport(&http.Transport{
-			DialContext:         (&net.Dialer{Timeout: 3 * time.Second}).DialContext,
+			DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 			MaxIdleConnsPerHost: 1024,
 			IdleConnTimeout:     time.Minute, // shorter than the server's, so that this side closes first
 			DisableCompression:  true,
