@@ -42,8 +42,9 @@ lint: ## Run gofmt, go vet, go mod tidy and golangci-lint on everything
 chaos: ## Run a million operations under faults, then PgBouncer and overload; reports go to dist/chaos
 	go test -tags chaos -count=1 -v -timeout 90m -skip Short ./e2e/chaos -reports $(CURDIR)/dist/chaos
 
-chaos-short: ## Run the double-spend harness under one fault of each kind
+chaos-short: ## Run the double-spend harness under one fault of each kind, and the end-to-end suite through PgBouncer
 	go test -tags chaos -count=1 -v -run Short ./e2e/chaos
+	env -u LEDGERWAY_URL go test -tags chaos -count=1 -v -run ThroughPgBouncer ./e2e
 
 bench: build ## Measure every workload beside the pgbench yardstick
 	loadtest/bench.sh

@@ -68,7 +68,7 @@ func newCluster(t *testing.T, throughPgBouncer bool) *cluster {
 	options := "sslmode=disable"
 	if c.toDatabase = c.db.clients; throughPgBouncer {
 		c.toDatabase, options = newLink(t, 1), options+"&default_query_exec_mode=cache_describe"
-		c.toDatabase.point(0, c.db.pgBouncer("ledger", "worker", "orchestrator"))
+		c.toDatabase.point(0, deploy.PgBouncer(t, c.db.clients.address(), c.db.password, "ledger", "worker", "orchestrator"))
 	}
 
 	common := deploy.Env{

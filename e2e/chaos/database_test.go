@@ -20,7 +20,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/ledgerway/ledgerway/e2e/internal/deploy"
 	"github.com/ledgerway/ledgerway/services/platform/pgserver"
 )
 
@@ -140,48 +139,6 @@ func (db *database) createRole(name string) {
 	defer conn.Close(db.t.Context())
 	_, err := conn.Exec(db.t.Context(), fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD '%s'", name, db.password))
 	require.NoError(db.t, err)
-}
-
-// pgBouncer starts one in transaction mode in front of the primary, and returns its address.
-func (db *database) pgBouncer(roles ...string) string {
-	t := db.t
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	_, port, _ := net.SplitHostPort(free.Addr().String())
-	_, primaryPort, _ := net.SplitHostPort(db.clients.address())
-
-	dir := t.TempDir()
-	var users strings.Builder
-	for _, role := range roles {
-		fmt.Fprintf(&users, "%q %q\n", role, db.password)
-	}
-	// By default, one failed login makes PgBouncer turn clients away for 15 seconds.
-	settings := fmt.Sprintf(`[databases]
-postgres = host=127.0.0.1 port=%s
-[pgbouncer]
-listen_addr = 127.0.0.1
-listen_port = %s
-unix_socket_dir =
-auth_type = scram-sha-256
-auth_file = %s/users
-pool_mode = transaction
-max_client_conn = 500
-server_login_retry = 1
-log_connections = 0
-log_disconnections = 0
-`, primaryPort, port, dir)
-	if os.Geteuid() == 0 {
-		settings += "user = nobody\n"
-	}
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "users"), []byte(users.String()), 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "pgbouncer.ini"), []byte(settings), 0o600))
-	program, err := exec.LookPath("pgbouncer")
-	if err != nil {
-		program = "/usr/sbin/pgbouncer" // off the PATH of Debian's ordinary users
-	}
-	deploy.Start(t, exec.Command(program, filepath.Join(dir, "pgbouncer.ini"))).Await(t, "process up")
-	return free.Addr().String()
 }
 
 func await(t *testing.T, what string, holds func() bool) {
