@@ -7,6 +7,7 @@ ARCHITECTURES ?= $(shell go env GOARCH)
 PROGRAMS ?= services/cmd/ledgerway simulator/cmd/lemonway-sim loadtest/cmd/ledgerway-load
 # A command that gives one image archive to the cluster, such as "kind load image-archive".
 LOAD_IMAGE ?=
+GOVULNCHECK = go run golang.org/x/vuln/cmd/govulncheck@v1.10.0
 
 .PHONY: programs images release freeze-migrations vulncheck manifests lint-deployment e2e-k8s e2e-k8s-build
 programs images lint-deployment e2e-k8s-build: export CGO_ENABLED = 0
@@ -26,7 +27,8 @@ freeze-migrations: ## Record every migration as released, so that a test refuses
 	cd migrations && go test . && shasum -a 256 */[0-9]*.sql >released.sha256
 
 vulncheck: ## Look for known vulnerabilities that the code reaches
-	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(addsuffix /...,$(MODULES))
+	$(GOVULNCHECK) $(addsuffix /...,$(MODULES))
+	cd images && GOWORK=off $(GOVULNCHECK) ./...
 
 manifests: ## Regenerate k8s/base, k8s/demo and the charts' values references
 	k8s/generate.sh

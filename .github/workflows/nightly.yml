@@ -9,7 +9,8 @@ permissions:
 jobs:
   chaos:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    # Longer than the 90 minutes of `make chaos`, so that a hung test prints its stacks and leaves its reports.
+    timeout-minutes: 110
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
@@ -17,6 +18,12 @@ jobs:
           . .ci/tools
           need_packages postgresql pgbouncer
           make chaos
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: chaos-reports
+          path: dist/chaos
+          retention-days: 14
 
   vulnerabilities:
     runs-on: ubuntu-24.04
