@@ -8,6 +8,7 @@ helm lint --quiet charts/ledgerway --values charts/ledgerway/values-demo.yaml --
 helm lint --quiet charts/ledgerway --values k8s/examples/values-production.yaml \
   --set-json 'httpRoute={"enabled": true, "parentRefs": [{"name": "public"}]}'
 helm lint --quiet charts/lemonway-sim --set apiKey=test
+k8s/lint-values.sh
 
 generated=(k8s/{base,demo}/manifests.yaml charts/*/README.md)
 before=$(cat "${generated[@]}")

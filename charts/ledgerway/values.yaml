@@ -46,7 +46,7 @@ migrations:
   runAs: hook
 
 lemonway:
-  # -- Lemonway's base URL, without `/v2`. With neither this nor the simulator there is no P2P worker, and EUR is refused.
+  # -- Lemonway's base URL, without `/v2`. Production needs https, and a sandbox a test host. With neither this nor the simulator there is no P2P worker, and EUR is refused.
   url: ""
   # -- Where Lemonway issues tokens.
   tokenURL: ""
@@ -90,7 +90,7 @@ p2p-worker:
 pods:
   # -- How long a pod that is told to stop goes on serving, while traffic moves away. Cloud load balancers may need 30.
   drainSeconds: 10
-  # -- How many more pods a roll-out starts at once.
+  # -- How many more pods a roll-out starts at once. It cannot be 0.
   maxSurge: 25%
   # -- The disruption budget of each service.
   maxUnavailable: 1

@@ -3,7 +3,7 @@
 package k8s
 
 import (
-	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,15 +29,12 @@ func TestRenderingTwiceGivesTheSameBytes(t *testing.T) {
 	}
 }
 
-func TestNewRulesRollThePodsThatReadThem(t *testing.T) {
+func TestEachPodThatReadsTheRulesCarriesItsOwn(t *testing.T) {
 	t.Parallel()
-	checksums := func(rules string) []string {
-		return regexp.MustCompile(`checksum/rules: \w+`).FindAllString(rendered(t, productionValues, "--set=rules="+rules), -1)
-	}
-	before, after := checksums("timeZone: UTC"), checksums("timeZone: Africa/Douala")
-	require.Len(t, after, 2)
-	assert.NotContains(t, before, after[0])
-	assert.NotContains(t, before, after[1])
+	manifests := rendered(t, productionValues, "--set=rules=timeZone: Africa/Lagos")
+	assert.Equal(t, 2, strings.Count(manifests, "ledgerway/rules: 'timeZone: Africa/Lagos'"))
+	assert.Equal(t, 2, strings.Count(manifests, "metadata.annotations['ledgerway/rules']"))
+	assert.Equal(t, 2, strings.Count(manifests, "Africa/Lagos"), "a copy outside the pods would change under the old ones")
 }
 
 func TestUnsafeValuesAreRefusedWithASentence(t *testing.T) {

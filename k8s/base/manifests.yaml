@@ -133,18 +133,6 @@ spec:
       app.kubernetes.io/instance: "ledgerway"
       app.kubernetes.io/component: p2p-worker
 ---
-# Source: ledgerway/templates/rules.yaml
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: ledgerway-rules
-  labels:
-    app.kubernetes.io/name: ledgerway
-    app.kubernetes.io/instance: "ledgerway"
-    app.kubernetes.io/component: rules
-data:
-  rules.yaml: ""
----
 # Source: ledgerway/templates/service.yaml
 apiVersion: v1
 kind: Service
@@ -310,9 +298,11 @@ spec:
               valueFrom:
                 secretKeyRef: {name: "ledgerway", key: service-token}
             - {name: LEDGERWAY_DRAIN_DELAY, value: "10s"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3002}
             - {name: metrics, containerPort: 9002}
@@ -373,7 +363,7 @@ spec:
         app.kubernetes.io/component: orchestrator
       annotations:
         kubectl.kubernetes.io/default-container: orchestrator
-        checksum/rules: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        ledgerway/rules: ""
     spec:
       automountServiceAccountToken: false
       # The variables that Kubernetes derives from Services' names could pass for settings.
@@ -486,9 +476,11 @@ spec:
             - {name: LEDGERWAY_LEDGER_URL, value: "http://ledgerway-ledger:3002"}
             - {name: LEDGERWAY_P2P_WORKER_URL, value: "http://ledgerway-p2p-worker:3006"}
             - {name: LEDGERWAY_RULES, value: "/etc/ledgerway/rules.yaml"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3004}
             - {name: metrics, containerPort: 9004}
@@ -520,7 +512,10 @@ spec:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
         - name: rules
-          configMap: {name: ledgerway-rules}
+          downwardAPI:
+            items:
+              - path: rules.yaml
+                fieldRef: {fieldPath: "metadata.annotations['ledgerway/rules']"}
         - name: database-ca
           secret:
             secretName: ledgerway-db-ca
@@ -552,7 +547,7 @@ spec:
         app.kubernetes.io/component: p2p-worker
       annotations:
         kubectl.kubernetes.io/default-container: p2p-worker
-        checksum/rules: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+        ledgerway/rules: ""
     spec:
       automountServiceAccountToken: false
       # The variables that Kubernetes derives from Services' names could pass for settings.
@@ -645,9 +640,11 @@ spec:
             - {name: LEDGERWAY_LEMONWAY_TOKEN_URL, value: "https://lemonway.example/token"}
             - {name: LEDGERWAY_LEMONWAY_URL, value: "https://lemonway.example"}
             - {name: LEDGERWAY_RULES, value: "/etc/ledgerway/rules.yaml"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3006}
             - {name: metrics, containerPort: 9006}
@@ -679,7 +676,10 @@ spec:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
         - name: rules
-          configMap: {name: ledgerway-rules}
+          downwardAPI:
+            items:
+              - path: rules.yaml
+                fieldRef: {fieldPath: "metadata.annotations['ledgerway/rules']"}
         - name: database-ca
           secret:
             secretName: ledgerway-db-ca

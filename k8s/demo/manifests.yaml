@@ -294,93 +294,6 @@ data:
     CREATE DATABASE ledgerway OWNER ledgerway_owner;
     ALTER DATABASE ledgerway SET log_statement = 'ddl';
 ---
-# Source: ledgerway/templates/rules.yaml
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  name: ledgerway-rules
-  labels:
-    app.kubernetes.io/name: ledgerway
-    app.kubernetes.io/instance: "ledgerway"
-    app.kubernetes.io/component: rules
-data:
-  rules.yaml: |
-    # Amounts are whole numbers of minor units: francs for XAF and XOF, cents for EUR.
-    # 100 basis points are 1%.
-    timeZone: Africa/Douala
-    currencies:
-      XAF:
-        payments:
-          P2P:
-            min: 100
-            fee:
-              - {upTo: 5000, fixed: 50}
-              - {basisPoints: 100, cap: 2500}
-          CASH_IN:
-            min: 500
-            max: 2000000
-            commission:
-              - {upTo: 10000, fixed: 25}
-              - {basisPoints: 30, cap: 2000}
-            organizationBasisPoints: 2000
-          CASH_OUT:
-            min: 500
-            max: 1000000
-            fee:
-              - {upTo: 5000, fixed: 100}
-              - {basisPoints: 200, cap: 4000}
-            commission:
-              - {upTo: 5000, fixed: 35}
-              - {basisPoints: 70, cap: 1400}
-            organizationBasisPoints: 2000
-        tiers:
-          basic: {daily: 100000, monthly: 200000, balance: 200000}
-          standard: {daily: 500000, monthly: 5000000, balance: 2000000}
-          premium: {daily: 2000000, monthly: 10000000, balance: 10000000}
-        agents: {dailyCashIn: 10000000, dailyCashOut: 10000000, float: 20000000}
-      XOF:
-        payments:
-          P2P:
-            min: 100
-            fee:
-              - {basisPoints: 100, cap: 5000}
-          CASH_IN:
-            min: 500
-            max: 2000000
-            commission:
-              - {basisPoints: 25, cap: 2500}
-            organizationBasisPoints: 1500
-          CASH_OUT:
-            min: 500
-            max: 1500000
-            fee:
-              - {basisPoints: 100, cap: 5000}
-            commission:
-              - {basisPoints: 40, cap: 2000}
-            organizationBasisPoints: 1500
-      EUR:
-        tiers:
-          basic: {daily: 15000, monthly: 15000, balance: 15000}
-    restrictions:
-      - type: P2P
-        tier: basic
-        crossBorder: true
-        reason: Have your identity verified before paying someone in another country.
-    risk:
-      clientVelocity: {max: 30, window: 10m}
-      agentVelocity: {max: 200, window: 10m}
-      splitDeposits: {max: 3, window: 1h}
-      roundTripWindow: 10m
-      lookups: {max: 60, window: 10m}
-    businessRules:
-      technicalWallets:
-        main: {lemonwayId: Main}
-        checkout: {lemonwayId: Bricks-Checkout.com, unordered: true}
-        giftCards: {lemonwayId: gift_card_waiting_to_be_claimed}
-        referrals: {lemonwayId: Referrals, unordered: true}
-        boostedBalance: {lemonwayId: SoldeBooste, unordered: true}
-        tax: {lemonwayId: CollecteDGFIP}
----
 # Source: ledgerway/charts/lemonway-sim/templates/volume.yaml
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -671,9 +584,11 @@ spec:
               valueFrom:
                 secretKeyRef: {name: "ledgerway-demo", key: service-token}
             - {name: LEDGERWAY_DRAIN_DELAY, value: "5s"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3002}
             - {name: metrics, containerPort: 9002}
@@ -729,7 +644,82 @@ spec:
         app.kubernetes.io/component: orchestrator
       annotations:
         kubectl.kubernetes.io/default-container: orchestrator
-        checksum/rules: 9212d931ea59d410b84ead4ccaa35abef18ad7e7194a6a69dfdcd006d119c558
+        ledgerway/rules: |
+          # Amounts are whole numbers of minor units: francs for XAF and XOF, cents for EUR.
+          # 100 basis points are 1%.
+          timeZone: Africa/Douala
+          currencies:
+            XAF:
+              payments:
+                P2P:
+                  min: 100
+                  fee:
+                    - {upTo: 5000, fixed: 50}
+                    - {basisPoints: 100, cap: 2500}
+                CASH_IN:
+                  min: 500
+                  max: 2000000
+                  commission:
+                    - {upTo: 10000, fixed: 25}
+                    - {basisPoints: 30, cap: 2000}
+                  organizationBasisPoints: 2000
+                CASH_OUT:
+                  min: 500
+                  max: 1000000
+                  fee:
+                    - {upTo: 5000, fixed: 100}
+                    - {basisPoints: 200, cap: 4000}
+                  commission:
+                    - {upTo: 5000, fixed: 35}
+                    - {basisPoints: 70, cap: 1400}
+                  organizationBasisPoints: 2000
+              tiers:
+                basic: {daily: 100000, monthly: 200000, balance: 200000}
+                standard: {daily: 500000, monthly: 5000000, balance: 2000000}
+                premium: {daily: 2000000, monthly: 10000000, balance: 10000000}
+              agents: {dailyCashIn: 10000000, dailyCashOut: 10000000, float: 20000000}
+            XOF:
+              payments:
+                P2P:
+                  min: 100
+                  fee:
+                    - {basisPoints: 100, cap: 5000}
+                CASH_IN:
+                  min: 500
+                  max: 2000000
+                  commission:
+                    - {basisPoints: 25, cap: 2500}
+                  organizationBasisPoints: 1500
+                CASH_OUT:
+                  min: 500
+                  max: 1500000
+                  fee:
+                    - {basisPoints: 100, cap: 5000}
+                  commission:
+                    - {basisPoints: 40, cap: 2000}
+                  organizationBasisPoints: 1500
+            EUR:
+              tiers:
+                basic: {daily: 15000, monthly: 15000, balance: 15000}
+          restrictions:
+            - type: P2P
+              tier: basic
+              crossBorder: true
+              reason: Have your identity verified before paying someone in another country.
+          risk:
+            clientVelocity: {max: 30, window: 10m}
+            agentVelocity: {max: 200, window: 10m}
+            splitDeposits: {max: 3, window: 1h}
+            roundTripWindow: 10m
+            lookups: {max: 60, window: 10m}
+          businessRules:
+            technicalWallets:
+              main: {lemonwayId: Main}
+              checkout: {lemonwayId: Bricks-Checkout.com, unordered: true}
+              giftCards: {lemonwayId: gift_card_waiting_to_be_claimed}
+              referrals: {lemonwayId: Referrals, unordered: true}
+              boostedBalance: {lemonwayId: SoldeBooste, unordered: true}
+              tax: {lemonwayId: CollecteDGFIP}
     spec:
       automountServiceAccountToken: false
       # The variables that Kubernetes derives from Services' names could pass for settings.
@@ -845,9 +835,11 @@ spec:
             - {name: LEDGERWAY_RULES, value: "/etc/ledgerway/rules.yaml"}
             - {name: LEDGERWAY_SIMULATOR_URL, value: "http://ledgerway-lemonway-sim:3010"}
             - {name: LEDGERWAY_SMS_URL, value: "http://ledgerway-lemonway-sim:3010/_sim/sms"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3004}
             - {name: metrics, containerPort: 9004}
@@ -878,7 +870,10 @@ spec:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
         - name: rules
-          configMap: {name: ledgerway-rules}
+          downwardAPI:
+            items:
+              - path: rules.yaml
+                fieldRef: {fieldPath: "metadata.annotations['ledgerway/rules']"}
 ---
 # Source: ledgerway/templates/deployment.yaml
 apiVersion: apps/v1
@@ -906,7 +901,82 @@ spec:
         app.kubernetes.io/component: p2p-worker
       annotations:
         kubectl.kubernetes.io/default-container: p2p-worker
-        checksum/rules: 9212d931ea59d410b84ead4ccaa35abef18ad7e7194a6a69dfdcd006d119c558
+        ledgerway/rules: |
+          # Amounts are whole numbers of minor units: francs for XAF and XOF, cents for EUR.
+          # 100 basis points are 1%.
+          timeZone: Africa/Douala
+          currencies:
+            XAF:
+              payments:
+                P2P:
+                  min: 100
+                  fee:
+                    - {upTo: 5000, fixed: 50}
+                    - {basisPoints: 100, cap: 2500}
+                CASH_IN:
+                  min: 500
+                  max: 2000000
+                  commission:
+                    - {upTo: 10000, fixed: 25}
+                    - {basisPoints: 30, cap: 2000}
+                  organizationBasisPoints: 2000
+                CASH_OUT:
+                  min: 500
+                  max: 1000000
+                  fee:
+                    - {upTo: 5000, fixed: 100}
+                    - {basisPoints: 200, cap: 4000}
+                  commission:
+                    - {upTo: 5000, fixed: 35}
+                    - {basisPoints: 70, cap: 1400}
+                  organizationBasisPoints: 2000
+              tiers:
+                basic: {daily: 100000, monthly: 200000, balance: 200000}
+                standard: {daily: 500000, monthly: 5000000, balance: 2000000}
+                premium: {daily: 2000000, monthly: 10000000, balance: 10000000}
+              agents: {dailyCashIn: 10000000, dailyCashOut: 10000000, float: 20000000}
+            XOF:
+              payments:
+                P2P:
+                  min: 100
+                  fee:
+                    - {basisPoints: 100, cap: 5000}
+                CASH_IN:
+                  min: 500
+                  max: 2000000
+                  commission:
+                    - {basisPoints: 25, cap: 2500}
+                  organizationBasisPoints: 1500
+                CASH_OUT:
+                  min: 500
+                  max: 1500000
+                  fee:
+                    - {basisPoints: 100, cap: 5000}
+                  commission:
+                    - {basisPoints: 40, cap: 2000}
+                  organizationBasisPoints: 1500
+            EUR:
+              tiers:
+                basic: {daily: 15000, monthly: 15000, balance: 15000}
+          restrictions:
+            - type: P2P
+              tier: basic
+              crossBorder: true
+              reason: Have your identity verified before paying someone in another country.
+          risk:
+            clientVelocity: {max: 30, window: 10m}
+            agentVelocity: {max: 200, window: 10m}
+            splitDeposits: {max: 3, window: 1h}
+            roundTripWindow: 10m
+            lookups: {max: 60, window: 10m}
+          businessRules:
+            technicalWallets:
+              main: {lemonwayId: Main}
+              checkout: {lemonwayId: Bricks-Checkout.com, unordered: true}
+              giftCards: {lemonwayId: gift_card_waiting_to_be_claimed}
+              referrals: {lemonwayId: Referrals, unordered: true}
+              boostedBalance: {lemonwayId: SoldeBooste, unordered: true}
+              tax: {lemonwayId: CollecteDGFIP}
     spec:
       automountServiceAccountToken: false
       # The variables that Kubernetes derives from Services' names could pass for settings.
@@ -1004,9 +1074,11 @@ spec:
             - {name: LEDGERWAY_MAX_BACKOFF, value: "10s"}
             - {name: LEDGERWAY_RULES, value: "/etc/ledgerway/rules.yaml"}
             - {name: LEDGERWAY_SETTLING_WINDOW, value: "2s"}
-            - name: GOMEMLIMIT
+            - name: MEMORY_LIMIT_MIB
               valueFrom:
-                resourceFieldRef: {resource: limits.memory}
+                resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+            # A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+            - {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
           ports:
             - {name: http, containerPort: 3006}
             - {name: metrics, containerPort: 9006}
@@ -1037,7 +1109,10 @@ spec:
         - name: tmp
           emptyDir: {sizeLimit: 1Gi}
         - name: rules
-          configMap: {name: ledgerway-rules}
+          downwardAPI:
+            items:
+              - path: rules.yaml
+                fieldRef: {fieldPath: "metadata.annotations['ledgerway/rules']"}
 ---
 # Source: ledgerway/templates/demo/postgresql.yaml
 apiVersion: apps/v1
@@ -1108,6 +1183,8 @@ spec:
               command: [pg_isready, --host=127.0.0.1, --username=postgres]
             periodSeconds: 2
             timeoutSeconds: 5
+            # It has no other replica, so a few slow answers must not take it out of its Service.
+            failureThreshold: 15
           lifecycle:
             preStop:
               exec:

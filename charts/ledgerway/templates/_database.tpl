@@ -8,7 +8,8 @@
 {{- define "ledgerway.databaseEnv" -}}
 {{- $root := first . }}
 {{- $database := $root.Values.database }}
-{{- $server := printf "%s:%d/%s" $database.host (int $database.port) $database.name }}
+{{- $host := ternary (printf "[%s]" (trimAll "[]" $database.host)) $database.host (contains ":" $database.host) }}
+{{- $server := printf "%s:%d/%s" $host (int $database.port) $database.name }}
 {{- $query := list (print "sslmode=" $database.sslMode) }}
 {{- if $root.Values.postgresql.enabled }}
 {{- $server = printf "%s-postgresql:5432/ledgerway" (include "ledgerway.name" $root) }}

@@ -91,9 +91,11 @@ p2p-worker:
 {{- range $name, $value := $root.Values.global.otel }}
 - {name: {{ $name }}, value: {{ quote $value }}}
 {{- end }}
-- name: GOMEMLIMIT
+- name: MEMORY_LIMIT_MIB
   valueFrom:
-    resourceFieldRef: {resource: limits.memory}
+    resourceFieldRef: {resource: limits.memory, divisor: 1Mi}
+# A million bytes for each MiB is 95% of the limit. The rest is for memory that Go does not count.
+- {name: GOMEMLIMIT, value: "$(MEMORY_LIMIT_MIB)000000"}
 {{- with $root.Values.pods.env }}
 {{ toYaml . }}
 {{- end }}

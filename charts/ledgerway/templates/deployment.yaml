@@ -20,7 +20,8 @@ spec:
       annotations:
         kubectl.kubernetes.io/default-container: {{ $service }}
         {{- if $readsRules }}
-        checksum/rules: {{ include "ledgerway.rules" $ | sha256sum }}
+        {{- /* In the pod itself, so that an upgrade cannot change what an old pod reads when it restarts. */}}
+        {{- dict "ledgerway/rules" (include "ledgerway.rules" $) | toYaml | nindent 8 }}
         {{- end }}
         {{- with $.Values.pods.annotations }}
         {{- toYaml . | nindent 8 }}
@@ -78,7 +79,10 @@ spec:
           emptyDir: {sizeLimit: 1Gi}
         {{- if $readsRules }}
         - name: rules
-          configMap: {name: {{ include "ledgerway.name" $ }}-rules}
+          downwardAPI:
+            items:
+              - path: rules.yaml
+                fieldRef: {fieldPath: "metadata.annotations['ledgerway/rules']"}
         {{- end }}
         {{- with include "ledgerway.caVolume" $ }}{{ nindent 8 . }}{{ end }}
 {{- end }}

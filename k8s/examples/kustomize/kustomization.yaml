@@ -19,11 +19,10 @@ patches:
                 env:
                   - {name: LEDGERWAY_LEMONWAY_URL, value: "https://lemonway.example/mb/YOU/prod/directkitrest"}
                   - {name: LEDGERWAY_LEMONWAY_TOKEN_URL, value: "https://lemonway.example/oauth/api/v1/oauth/token"}
-  # After changing the rules, restart the orchestrator and the worker.
-  - patch: |
-      apiVersion: v1
-      kind: ConfigMap
-      metadata: {name: ledgerway-rules}
-      data:
-        rules.yaml: |
+  # The rules file. Changing it rolls the orchestrator and the worker.
+  - target: {kind: Deployment, name: ledgerway-(orchestrator|p2p-worker)}
+    patch: |
+      - op: add
+        path: /spec/template/metadata/annotations/ledgerway~1rules
+        value: |
           timeZone: Africa/Douala

@@ -48,6 +48,8 @@ spec:
               command: [pg_isready, --host=127.0.0.1, --username=postgres]
             periodSeconds: 2
             timeoutSeconds: 5
+            # It has no other replica, so a few slow answers must not take it out of its Service.
+            failureThreshold: 15
           lifecycle:
             preStop:
               exec:
