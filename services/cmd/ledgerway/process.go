@@ -24,7 +24,7 @@ type process struct {
 func observed(ctx context.Context, name string, level slog.Level, metrics net.Listener, work func() error) error {
 	// This is never touched, so it takes no memory. It counts as live heap, which keeps
 	// the collector from running every few megabytes: a fifth of a busy ledger's time.
-	headroom := make([]byte, 32<<20)
+	headroom := make([]byte, 64<<20)
 	defer runtime.KeepAlive(headroom)
 	flush, err := telemetry.Start(ctx, name, level)
 	if err != nil {
