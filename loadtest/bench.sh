@@ -54,9 +54,9 @@ measure() {
     lemonway-200ms) more=(--workload lemonway --provider-latency 200ms --duration 120s) ;;
     *) more=(--workload "$1") ;;
   esac
-  bin/ledgerway-load bench "${flags[@]}" "${more[@]}" --json "$work/result.json" | sed "s/^[a-z]*/  $1/"
+  bin/ledgerway-load bench "${flags[@]}" "${more[@]}" --json "$work/result.json" 2> >(grep -v " payments, " >&2) | sed "s/^[a-z]*/  $1/"
   for field in perSecond p50Ms p99Ms; do
-    sed -n "s/.*\"$field\": \([0-9.]*\).*/\1/p" "$work/result.json" >>"$work/$1.$field"
+    sed -n "s/^  \"$field\": \([0-9.]*\).*/\1/p" "$work/result.json" >>"$work/$1.$field"
   done
 }
 
